@@ -1,0 +1,33 @@
+"""Location-sensitive folksonomies and user profiles from geo-tagged labels."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that `lsprof --help` does not wait for NumPy, pandas or numba.
+_HOMES = {
+    "Corpus": "corpus.corpus",
+    "Folksonomy": "folksonomy.tree",
+    "InputError": "errors",
+    "Locale": "folksonomy.locale",
+    "Place": "geo.place",
+    "Profiler": "profiling.profiler",
+    "Settings": "settings",
+    "compare": "contrast.comparison",
+    "demo": "corpus.simulation",
+    "evaluate": "evaluation.experiment",
+    "find_place": "geo.search",
+    "load": "corpus.loading",
+    "simulate": "corpus.simulation",
+    "tune": "evaluation.tuning",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lsprof' has no attribute {name!r}")
+    return getattr(import_module(f"lsprof.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

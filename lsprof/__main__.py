@@ -1,0 +1,3 @@
+from lsprof.cli.main import main
+
+main()

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import typer
+
+from lsprof.settings import Builder, Decay, Measure, Settings
+
+PLACE_HELP = "A city, LAT,LON or 'global'."
+
+FormatOption = Annotated[
+    Literal["text", "csv", "json"], typer.Option("--format", help="How to print results.")
+]
+PlaceOption = Annotated[str, typer.Option("--at", metavar="PLACE", help=PLACE_HELP)]
+PlacesOption = Annotated[list[str], typer.Option("--at", metavar="PLACE", help=f"{PLACE_HELP} Repeatable.")]
+MeasureOption = Annotated[Measure, typer.Option(help="The similarity between tags.")]
+BuilderOption = Annotated[Builder, typer.Option(help="How each tag's parent is chosen.")]
+SeedOption = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
+]
+
+
+def zone_options(
+    band: Annotated[
+        float, typer.Option(help="Miles within which every user counts in full.")
+    ] = Settings.band,
+    alpha: Annotated[float, typer.Option(help="How fast weight falls beyond the band.")] = Settings.alpha,
+    decay: Annotated[Decay, typer.Option(help="The shape of that fall.")] = "power",
+    shrink: Annotated[
+        float, typer.Option(help="Weight, in users, of the global similarity.")
+    ] = Settings.shrink,
+) -> Settings:
+    return Settings(band, alpha, decay, shrink)
+
+
+def option_groups(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Replace each named parameter of a command by the options of the function that builds its value.
+
+    Groups are built in the order given, so name the cheap ones first.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        members = {name: inspect.signature(build).parameters for name, build in groups.items()}
+        own = inspect.signature(command).parameters
+        expanded = [member for name in own for member in members.get(name, {name: own[name]}).values()]
+
+        @functools.wraps(command)
+        def run(**values: Any) -> None:
+            built = {name: groups[name](**{key: values.pop(key) for key in members[name]}) for name in groups}
+            command(**built, **values)
+
+        parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in expanded]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate

@@ -1,0 +1,1 @@
+"""The cross-validation protocol, its metrics and tuning."""

@@ -1,0 +1,1 @@
+"""Tag similarity at a place, and the tree built from it."""

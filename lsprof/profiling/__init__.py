@@ -1,0 +1,1 @@
+"""Predicting the tags that a profile lacks."""

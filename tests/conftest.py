@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import lsprof
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real corpora and files, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the real corpora (../shared) are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return lsprof.demo()
+
+
+@pytest.fixture(scope="session")
+def wikidata(shared):
+    return lsprof.load(shared / "data" / "wikidata_people")
