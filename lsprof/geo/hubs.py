@@ -1,0 +1,69 @@
+"""Where a corpus's users gather."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from lsprof.geo.distance import chord_length, miles_between, unit_vectors
+from lsprof.geo.gazetteer import gazetteer
+from lsprof.geo.place import Place
+from lsprof.geo.search import find_place
+
+_MOST_CELLS_TRIED = 3000
+_CELLS_PER_BAND = 4
+
+
+def grid_cells(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
+    """Group points into cubes with this side: each point's cell, and each cell's mean as a unit vector.
+
+    Cubes, unlike degrees, have the same size at the poles and no seam at the date line.
+    """
+    steps = max(1, min(int(2 / chord_length(miles)) + 1, 2**20))
+    x, y, z = np.minimum((points + 1) / 2 * steps, steps - 1).astype(np.int64)
+    cells = np.unique((x * steps + y) * steps + z, return_inverse=True)[1]
+    sums = np.stack([np.bincount(cells, axis) for axis in points])
+    return cells, sums / np.linalg.norm(sums, axis=0)
+
+
+def degrees(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The latitudes and longitudes of unit vectors."""
+    x, y, z = points
+    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
+
+
+def town_at(point: np.ndarray, band: float) -> Place:
+    """The largest town within half a band of a point, or else the point, rounded to the band's scale."""
+    lat, lon = map(float, degrees(point))
+    row = gazetteer().largest_near(lat, lon, band / 2)
+    digits = max(0, int(np.ceil(np.log10(400 / band))))
+    place = find_place((round(lat, digits), round(lon, digits))) if row is None else gazetteer().place(row)
+    assert place is not None
+    return place
+
+
+def densest_places(points: np.ndarray, band: float, count: int, min_users: int = 1) -> list[Place]:
+    """Up to `count` places with the most points in their bands, which do not overlap, densest first."""
+    if not points.shape[1]:
+        return []
+    cells, centres = grid_cells(points, band / _CELLS_PER_BAND)
+    sizes = np.bincount(cells)
+    tried = np.argsort(-sizes, kind="stable")[:_MOST_CELLS_TRIED]
+    around = KDTree(centres.T).query_ball_point(centres.T[tried], chord_length(band))
+    nearby = np.array([sizes[cell].sum() for cell in around])
+    # Among cells that reach about the same users, the fullest is the heart of the place.
+    tried, nearby = (
+        values[np.argsort(-(nearby + sizes[tried]), kind="stable")] for values in (tried, nearby)
+    )
+    found: dict[Place, int] = {}
+    taken = np.empty((3, 0))
+    for cell in tried[nearby >= min_users / 2]:
+        if len(found) == count:
+            break
+        if (miles_between(taken, centres[:, cell]) <= 2 * band).any():
+            continue
+        place = town_at(centres[:, cell], band)
+        point = unit_vectors(place.lat, place.lon)
+        users = int((miles_between(points, point) <= band).sum())
+        if users >= min_users and (miles_between(taken, point) > 2 * band).all():
+            found[place] = users
+            taken = np.column_stack([taken, point])
+    return sorted(found, key=lambda place: -found[place])
