@@ -16,6 +16,10 @@ Result = TypeVar("Result")
 # Kernels release the GIL and run on ordinary threads. numba's own `parallel=True` is avoided: its
 # default threading layer aborts the process when two threads enter it, as dashboard visitors would.
 kernel: Callable[[Callable[..., Any]], Any] = numba.njit(nogil=True, cache=True, error_model="numpy")
+# Promising that no value is NaN lets a running minimum or maximum use vector instructions.
+reducing_kernel: Callable[[Callable[..., Any]], Any] = numba.njit(
+    nogil=True, cache=True, error_model="numpy", fastmath={"nnan", "nsz"}
+)
 
 
 def thread_count() -> int:

@@ -10,6 +10,7 @@ from lsprof.geo.search import find_place
 
 _MOST_CELLS_TRIED = 3000
 _CELLS_PER_BAND = 4
+_USERS_IN_A_HUB = 20
 
 
 def grid_cells(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
@@ -67,3 +68,11 @@ def densest_places(points: np.ndarray, band: float, count: int, min_users: int =
             found[place] = users
             taken = np.column_stack([taken, point])
     return sorted(found, key=lambda place: -found[place])
+
+
+def nearest_hub(points: np.ndarray, place: Place, band: float) -> Place:
+    """The closest gathering of points: a well-filled cell or, failing that, the fullest."""
+    cells, centres = grid_cells(points, band / 2)
+    sizes = np.bincount(cells)
+    centres = centres[:, sizes >= min(_USERS_IN_A_HUB, sizes.max())]
+    return town_at(centres[:, miles_between(centres, unit_vectors(place.lat, place.lon)).argmin()], band)

@@ -1,0 +1,35 @@
+"""A folksonomy in the formats of graph and thesaurus tools."""
+
+import json
+from urllib.parse import quote
+
+from lsprof.folksonomy.tree import Folksonomy
+
+
+def to_graphml(tree: Folksonomy) -> str:
+    """GraphML, for Gephi, Cytoscape or yEd."""
+    import networkx as nx
+
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(tree.to_networkx())])
+
+
+def to_skos(tree: Folksonomy) -> str:
+    """A SKOS concept scheme in Turtle, with `skos:broader` from each tag to its parent."""
+    scheme = f"urn:lsprof:{quote(tree.title, safe='')}"
+
+    def concept(tag: str) -> str:
+        return f"<{scheme}:{quote(tag, safe='')}>"
+
+    def literal(text: str) -> str:
+        # Every escape that JSON writes is also one of Turtle's.
+        return json.dumps(text, ensure_ascii=False)
+
+    lines = [
+        "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .",
+        f"<{scheme}> a skos:ConceptScheme ; skos:prefLabel {literal(tree.title)} .",
+    ]
+    for row in tree.to_frame().itertuples():
+        above = f"skos:broader {concept(row.parent)}" if row.depth > 1 else f"skos:topConceptOf <{scheme}>"
+        label = f"skos:prefLabel {literal(row.tag)}"
+        lines.append(f"{concept(row.tag)} a skos:Concept ; {label} ; skos:inScheme <{scheme}> ; {above} .")
+    return "\n".join(lines)

@@ -1,0 +1,167 @@
+"""Similarities one tag at a time.
+
+Local and global sums are gathered in the same walk over a tag's carriers, so shrinkage needs no stored
+global matrix, and leaving users out is only a matter of giving them weight 0.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lsprof.compiled import kernel, prefetch, run_in_threads
+from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex
+from lsprof.folksonomy.measures import (
+    COSINE,
+    MCONF,
+    PMI,
+    count_term,
+    formula,
+    mconf_scale,
+    shrunk,
+    snap,
+    transformed_mass,
+    user_factors,
+)
+
+LOCAL, GLOBAL = 0, 1
+_MASS, _TRANSFORMED, _USERS = 0, 2, 4
+
+
+class Weighing(NamedTuple):
+    """One measure at one place: all that the kernels need beside the index."""
+
+    code: int
+    shrink: float
+    floor: float  # the similarity of two tags that no user shares
+    scales: tuple[float, float]  # local, global
+    factors: np.ndarray  # users by (local, global)
+    terms: np.ndarray  # slots by (mass twice, transformed mass twice, weighted users)
+
+
+class TagTotals(NamedTuple):
+    """Weighted sums for each slot, local and global."""
+
+    users: np.ndarray
+    frequencies: np.ndarray
+
+
+def tag_totals(index: CountIndex, weights: np.ndarray) -> TagTotals:
+    return TagTotals(*run_in_threads(lambda code: _masses(index, weights, code), (PMI, MCONF)))
+
+
+def weigh(index: CountIndex, weights: np.ndarray, totals: TagTotals, code: int, shrink: float) -> Weighing:
+    """Prepare a measure for `weights`, which has a row for each user: local weight, global weight."""
+    factors = user_factors(code, weights, np.diff(index.user_start)[:, None], len(index.slot_of))
+    if code == PMI:
+        # Summed in the kernels' order, so that a pair which everyone carries has a share of exactly 1.
+        masses, scales = totals.users, np.cumsum(weights, axis=0)[-1]
+    else:
+        masses = totals.frequencies if code == MCONF else _masses(index, factors, code)
+        scales = np.full(2, mconf_scale(totals.frequencies[:, GLOBAL]))
+    terms = np.column_stack([masses, _transform(code, masses, scales), totals.users[:, LOCAL]])
+    floor = snap(formula(code, 0.0, 1.0, 0.0, 0.0, 1.0))
+    return Weighing(code, shrink, floor, (float(scales[LOCAL]), float(scales[GLOBAL])), factors, terms)
+
+
+@kernel
+def _transform(code: int, masses: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    transformed = np.empty_like(masses)
+    for slot, side in np.ndindex(masses.shape):
+        transformed[slot, side] = transformed_mass(code, masses[slot, side], scales[side])
+    return transformed
+
+
+@kernel
+def _masses(index: CountIndex, factors: np.ndarray, code: int) -> np.ndarray:
+    masses = np.zeros((len(index.slot_of), 2))
+    for user in range(len(factors)):
+        cells = index.cells[index.user_start[user] : index.user_start[user + 1]]
+        _add_user(code, cells, 0, len(cells), -1.0, factors[user, LOCAL], factors[user, GLOBAL], masses)
+    return masses
+
+
+@kernel
+def _add_user(
+    code: int,
+    cells: np.ndarray,
+    first: int,
+    end: int,
+    own: float,
+    local: float,
+    overall: float,
+    sums: np.ndarray,
+) -> None:
+    """Add a user's terms with a tag that the user carries `own` times; with each tag itself, if negative."""
+    for position in range(np.uint64(first), np.uint64(end)):
+        cell = cells[position]
+        term = count_term(code, cell["count"], cell["count"] if own < 0 else own)
+        sums[cell["slot"], LOCAL] += local * term
+        sums[cell["slot"], GLOBAL] += overall * term
+
+
+@kernel
+def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool, sums: np.ndarray) -> None:
+    """Add a tag's joint sums with every commoner tag or, if `whole`, with every tag."""
+    carriers, cells, factors, code = index.carriers, index.cells, weighing.factors, weighing.code
+    last = len(carriers) - 1
+    for position in range(index.slot_start[slot], index.slot_start[slot + 1]):
+        coming = carriers[min(position + LOOK_AHEAD, last)]
+        prefetch(cells, coming["first_cell"])
+        prefetch(cells, coming["own_cell"])
+        prefetch(factors, 2 * coming["user"])
+        carrier = carriers[position]
+        user, first = carrier["user"], carrier["first_cell"]
+        end = index.user_start[user + 1] if whole else carrier["own_cell"]
+        own, local, overall = float(cells[carrier["own_cell"]]["count"]), factors[user, 0], factors[user, 1]
+        # A literal code in each call lets the compiler drop the choice of measure from the inner loop.
+        if code == MCONF:
+            _add_user(MCONF, cells, first, end, own, local, overall, sums)
+        elif code == PMI:
+            _add_user(PMI, cells, first, end, own, local, overall, sums)
+        else:
+            _add_user(COSINE, cells, first, end, own, local, overall, sums)
+
+
+@kernel
+def shrunk_similarities(
+    weighing: Weighing, slot: int, sums: np.ndarray, others: np.ndarray, values: np.ndarray
+) -> None:
+    """Fill `values` with the similarity of `slot` to each of `others`, from their joint sums."""
+    code, shrink, _, (local_scale, global_scale), _, terms = weighing
+    local_mass, global_mass, local_term, global_term, users = terms[slot]
+    for position in range(len(others)):
+        other = others[position]
+        lesser = min(local_mass, terms[other, _MASS + LOCAL])
+        local = formula(code, sums[other, LOCAL], lesser, local_term, terms[other, _TRANSFORMED], local_scale)
+        if shrink > 0:
+            lesser, term = min(global_mass, terms[other, _MASS + GLOBAL]), terms[other, _TRANSFORMED + GLOBAL]
+            overall = formula(code, sums[other, GLOBAL], lesser, global_term, term, global_scale)
+            local = shrunk(local, overall, min(users, terms[other, _USERS]), shrink)
+        values[position] = snap(local)
+
+
+def similarity_row(index: CountIndex, weighing: Weighing, column: int) -> np.ndarray:
+    """One tag's similarity to every tag, by vocabulary column."""
+    slot, sums, values = (
+        index.slot_of[column],
+        np.zeros((len(index.slot_of), 2)),
+        np.empty(len(index.slot_of)),
+    )
+    add_joint_sums(index, weighing, slot, True, sums)
+    shrunk_similarities(weighing, slot, sums, index.slot_of.astype(np.uint32), values)
+    return values
+
+
+@kernel
+def shared_users(index: CountIndex, chosen: np.ndarray, partners: np.ndarray) -> np.ndarray:
+    """For each slot, how many of the `chosen` users carry it, and how many its partner slot (-1 for none) too."""
+    shared = np.zeros((2, len(partners)), np.int64)
+    last_carrier = np.full(len(partners) + 1, -1)
+    for user in chosen:
+        slots = index.cells[index.user_start[user] : index.user_start[user + 1]]["slot"]
+        for slot in slots:
+            last_carrier[slot] = user
+        for slot in slots:
+            shared[0, slot] += 1
+            shared[1, slot] += last_carrier[partners[slot]] == user
+    return shared

@@ -1,0 +1,129 @@
+"""One pass over every pair of tags, keeping only what the builder asks for."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lsprof.compiled import kernel, run_in_threads
+from lsprof.folksonomy.index import CountIndex
+from lsprof.folksonomy.measures import snap
+from lsprof.folksonomy.rows import GLOBAL, Weighing, add_joint_sums, shrunk_similarities
+
+MOST_TAGS_FOR_EXACT_MEDIAN = 2000
+SAMPLED_PAIRS = 200_000
+# Rows are dealt into a fixed number of hands, so that no sum depends on the number of threads.
+HANDS = 16
+
+
+class Sweep(NamedTuple):
+    """What a pass found, by slot."""
+
+    threshold: float
+    centrality: np.ndarray
+    strongest: np.ndarray  # the similarity to the nearest tag
+    best: np.ndarray  # the same among earlier tags, if the order was given
+    best_rank: np.ndarray  # that tag's place in the order
+
+
+def sweep(
+    index: CountIndex, weighing: Weighing, rank: np.ndarray | None = None, square: np.ndarray | None = None
+) -> Sweep:
+    """Visit every pair. With `rank`, find each tag's best earlier tag; with `square`, fill its lower half."""
+    size = len(index.slot_of)
+    sample_start, sample_others = _threshold_pairs(size)
+    sample = np.empty(len(sample_others))
+    rank = np.empty(0, np.int64) if rank is None else rank
+    square = np.empty((0, 0)) if square is None else square
+    hands = run_in_threads(
+        lambda hand: _sweep_rows(index, weighing, hand, rank, square, sample_start, sample_others, sample),
+        range(min(HANDS, size)),
+    )
+    centrality, strongest, best, best_rank = map(np.array, zip(*hands, strict=True))
+    return Sweep(
+        threshold=float(np.median(sample)) if len(sample) else 0.0,
+        centrality=snap(centrality.sum(axis=0)),
+        strongest=strongest.max(axis=0),
+        best=best.max(axis=0),
+        best_rank=np.where(best == best.max(axis=0), best_rank, size).min(axis=0),
+    )
+
+
+@lru_cache(maxsize=4)
+def _threshold_pairs(size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs whose median is the threshold, grouped by their later slot."""
+    if size <= MOST_TAGS_FOR_EXACT_MEDIAN:
+        slots, others = np.tril_indices(size, -1)
+    else:
+        random = np.random.default_rng(0)
+        first = random.integers(size, size=SAMPLED_PAIRS)
+        second = (first + random.integers(1, size, size=SAMPLED_PAIRS)) % size
+        slots, others = np.divmod(np.sort(np.maximum(first, second) * size + np.minimum(first, second)), size)
+    return np.searchsorted(slots, np.arange(size + 1)), others.astype(np.uint32)
+
+
+@kernel
+def _sweep_rows(
+    index: CountIndex,
+    weighing: Weighing,
+    hand: int,
+    rank: np.ndarray,
+    square: np.ndarray,
+    sample_start: np.ndarray,
+    sample_others: np.ndarray,
+    sample: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    size = len(index.slot_of)
+    sums, met, values = np.zeros((size, 2)), np.empty(size, np.uint32), np.empty(size)
+    centrality, strongest, best, best_rank = (
+        np.zeros(size),
+        np.zeros(size),
+        np.zeros(size),
+        np.full(size, size),
+    )
+    # Pairs that no user shares have the least similarity there is, so they are never edges and are skipped.
+    # Centrality leaves out that floor, which is the same for every tag.
+    floor = weighing.floor
+    for slot in range(hand, size, HANDS):
+        add_joint_sums(index, weighing, slot, False, sums)
+        first, end = sample_start[slot], sample_start[slot + 1]
+        shrunk_similarities(weighing, slot, sums, sample_others[first:end], sample[first:end])
+        count = np.uint64(0)
+        for other in range(np.uint64(slot)):
+            met[count] = other
+            count += np.uint64(sums[other, GLOBAL] > 0)
+        others = met[:count]
+        shrunk_similarities(weighing, slot, sums, others, values)
+        total, top = 0.0, 0.0
+        for position, other in enumerate(others):
+            value = values[position]
+            sums[other, 0] = sums[other, 1] = 0
+            centrality[other] += value - floor
+            strongest[other] = max(strongest[other], value)
+            total, top = total + (value - floor), max(top, value)
+        centrality[slot] += total
+        strongest[slot] = max(strongest[slot], top)
+        if len(square):
+            for position, other in enumerate(others):
+                square[slot, other] = values[position]
+        if len(rank):
+            _offer_parents(slot, others, values, rank, best, best_rank)
+    return centrality, strongest, best, best_rank
+
+
+@kernel
+def _offer_parents(
+    slot: int,
+    others: np.ndarray,
+    values: np.ndarray,
+    rank: np.ndarray,
+    best: np.ndarray,
+    best_rank: np.ndarray,
+) -> None:
+    for position, other in enumerate(others):
+        value = values[position]
+        if (value >= best[slot]) | (value >= best[other]):
+            child = slot if rank[slot] > rank[other] else np.int64(other)
+            parent_rank = min(rank[slot], rank[other])
+            if value > best[child] or (value == best[child] and parent_rank < best_rank[child]):
+                best[child], best_rank[child] = value, parent_rank
