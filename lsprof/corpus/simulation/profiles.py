@@ -7,7 +7,7 @@ from lsprof.corpus.simulation.geography import draw_from_rows
 from lsprof.corpus.simulation.world import World
 
 FOCUS = 0.45  # the chance that a further interest comes from the same field as the first
-MEANING_STRENGTH = 0.9  # the chance that a tag's local meaning is the one intended
+MEANING_STRENGTH = 0.95  # the chance that a tag's local meaning is the one intended
 PARENT_CHANCE = 0.85  # of being labelled with an interest's parent
 ANCESTOR_CHANCE = 0.6  # and with each topic above that
 PILOT_USERS = 4000
@@ -34,8 +34,11 @@ def _draw_interests(
     before = np.pad(np.cumsum(world.popularity, axis=1), ((0, 0), (1, 0)))
     low, high = before[customs, field][user], before[customs, world.ends[field]][user]
     quantiles = rng.random(len(user))
-    quantiles = np.where(rng.random(len(user)) < FOCUS, low + quantiles * (high - low), quantiles)
+    focused = rng.random(len(user)) < FOCUS
+    quantiles = np.where(focused, low + quantiles * (high - low), quantiles)
     topic = draw_from_rows(world.popularity, customs[user], quantiles)
+    left_its_field = world.parents[customs[user], topic] != world.parents[-1, topic]
+    topic = np.where(focused & left_its_field, field[user], topic)
     topic[np.cumsum(interests) - interests] = main
     return user, topic
 

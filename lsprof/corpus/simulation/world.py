@@ -104,9 +104,9 @@ def build_world(tags: int | None = None) -> World:
         for tag, partner in city["meanings"].items():
             if tag in number and partner in number:
                 parents[row, number[tag]] = number[partner]
-                popularity[row, number[tag]] *= city.get("emphasis", {}).get(tag, 1.5)
+                popularity[row, number[tag]] *= city.get("emphasis", {}).get(tag, 2)
                 # The partner has followers of its own, which keeps it the more general of the two.
-                popularity[row, number[partner]] += 0.5 * popularity[row, number[tag]]
+                popularity[row, number[partner]] += 0.75 * popularity[row, number[tag]]
     popularity /= popularity.sum(axis=1, keepdims=True)
     table = pd.DataFrame(cities)[["name", "lat", "lon", "size"]]
     return World(names, ends, popularity, parents, table, _description()["roles"])

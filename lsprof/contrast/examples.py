@@ -1,0 +1,61 @@
+"""Something worth seeing first, found in the corpus itself."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lsprof.contrast.overview import Overview, both_ways
+from lsprof.corpus.corpus import Corpus
+from lsprof.folksonomy.locale import Locale
+from lsprof.geo.hubs import densest_places
+from lsprof.geo.place import Place
+from lsprof.settings import Settings
+
+PLACES_SEARCHED = 6
+
+
+class Example(NamedTuple):
+    """One or two places, the denser first, a tag, and up to two pairs of that tag: one for each place."""
+
+    places: list[Place]
+    tag: str
+    pairs: list[tuple[str, str]]
+
+
+def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example:
+    """The tag whose partners differ most tellingly between two of the corpus's main places.
+
+    Where no difference is real, it is the densest place's commonest tag with its nearest neighbours.
+    """
+    settings = settings or Settings()
+    overview = Overview(corpus, settings, PLACES_SEARCHED)
+    if overview.differences.empty:
+        return _plain_example(corpus, settings, list(overview.places[:2]))
+    ties = both_ways(overview.differences)
+    # Telling is a difference that is surely large, and that many users show.
+    ties["score"] = ties["low"].clip(lower=0.01) * np.sqrt(ties["stronger_both"])
+    ties = ties.sort_values("score", ascending=False, kind="stable")
+    ties = ties.drop_duplicates(["tag", "stronger_in", "weaker_in"])[
+        ["tag", "partner", "stronger_in", "weaker_in", "score"]
+    ]
+    # Best of all is a tag with a different partner on each side; it is as good as its weaker side.
+    answers = ties.rename(columns={"stronger_in": "weaker_in", "weaker_in": "stronger_in"})
+    ties = ties.merge(answers, "left", ["tag", "stronger_in", "weaker_in"], suffixes=("", "_there"))
+    ties["weaker_score"] = np.minimum(ties["score"], ties["score_there"])
+    best = ties.sort_values(["weaker_score", "score"], ascending=False, kind="stable").iloc[0]
+    partners = {best["stronger_in"]: best["partner"], best["weaker_in"]: best["partner_there"]}
+    places = [place for place in overview.places if place.name in partners]
+    places.sort(key=lambda place: pd.isna(partners[place.name]))
+    pairs = [(best["tag"], partners[place.name]) for place in places if pd.notna(partners[place.name])]
+    return Example(places, best["tag"], pairs)
+
+
+def _plain_example(corpus: Corpus, settings: Settings, places: list[Place]) -> Example:
+    places = places if len(places) == 2 else densest_places(corpus.points, settings.band, 2)
+    locale = Locale(corpus, places[0] if places else tuple(corpus.users[["lat", "lon"]].iloc[0]), settings)
+    tag = corpus.tags[int(locale.weighted_users.argmax())]
+    assert locale.place is not None
+    return Example(
+        places or [locale.place], tag, [(tag, other) for other in locale.neighbours(tag, top=2)["tag"]]
+    )

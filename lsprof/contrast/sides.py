@@ -1,0 +1,130 @@
+"""Two separate groups of users, and how the association of tags differs between them.
+
+Longer profiles hold more pairs of tags, and a place's profiles can be longer for two reasons. It may have
+more of the people who have many interests, so users are compared only with users of about the same length.
+Or its people may just be labelled more, so the test is repeated with the richer side's labels thinned until
+both sides have the same mean length. A difference must survive both: its p-value is the larger of the two.
+"""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+
+from lsprof.compiled import run_in_threads
+from lsprof.contrast import counting, exact
+from lsprof.corpus.corpus import Corpus
+from lsprof.folksonomy.index import index_of
+
+# The shortest profile of each stratum: 1, 2, 3, 4, 5, 7, 10, 14, 20 and so on.
+STRATUM_STARTS = np.unique(np.round(1.42 ** np.arange(32))).astype(np.int64)
+_USERS_SAMPLED_FOR_THINNING = 5000
+_HANDS = 8
+
+
+@lru_cache(maxsize=2)
+def _factorials(power_of_two: int) -> np.ndarray:
+    return exact.log_factorials(2**power_of_two + 4)  # rounding a thinned table may add a few users
+
+
+class Sides:
+    """Two masks of users, which do not overlap. Pairs are arrays of two vocabulary columns a row."""
+
+    def __init__(self, corpus: Corpus, first: np.ndarray, second: np.ndarray) -> None:
+        self.corpus, self.masks = corpus, (first, second)
+        self._index = index_of(corpus)
+        lengths = corpus.tags_per_user
+        strata = np.searchsorted(STRATUM_STARTS, np.arange(lengths.max(initial=1) + 1), side="right") - 1
+        self._classes = np.where(first | second, (2 * strata).astype(np.int8)[lengths] + second, np.int8(-1))
+        self._sizes = np.bincount(self._classes + 1, minlength=2 * strata[-1] + 3)[1:]
+        self._factorials = _factorials(len(lengths).bit_length())
+
+    def scan(self, most_p: float) -> tuple[int, np.ndarray, np.ndarray]:
+        """Search every pair: how many could be tested, those that may have p <= `most_p`, and a bound on it."""
+        index, slots = self._index, np.arange(len(self.corpus.tags))
+        users, totals = counting.count_tags(index, self._classes, len(self._sizes), np.zeros(2), slots)
+        slots = slots[(totals.min(axis=1) > 0) & (totals.sum(axis=1) >= counting.MIN_USERS)]
+        hands = run_in_threads(
+            lambda hand: counting.scan_pairs(
+                index, self._classes, self._sizes, users, self._factorials, slots[hand::_HANDS].copy(), most_p
+            ),
+            range(_HANDS),
+        )
+        found = np.concatenate([rows for _, rows in hands])
+        return sum(searched for searched, _ in hands), index.column_of[found[:, :2].astype(int)], found[:, 2]
+
+    def test(self, pairs: np.ndarray, estimate: bool = True) -> pd.DataFrame:
+        """A row for each pair of different tags: `p_value`, `direction` (1 if stronger on side 0, else -1), and
+        each side's counts. With `estimate`, also the log ratio of the odds ratios: `difference`, `low`, `high`.
+        """
+        tables, thinned = self.tables(pairs)
+        p, excess = exact.run_tests(tables, self._factorials)
+        thinned_p, thinned_excess = exact.run_tests(thinned, self._factorials)
+        result = {
+            "p_value": np.where(excess * thinned_excess > 0, np.maximum(p, thinned_p), 1.0),
+            "direction": np.where(excess > 0, 1, -1),
+        }
+        totals = tables.sum(axis=1)
+        for side in range(2):
+            result |= {
+                f"{name}_{side}": totals[:, side, cell]
+                for cell, name in enumerate(("both", "a", "b", "users"))
+            }
+        if estimate:
+            parts = run_in_threads(
+                lambda part: exact.estimate_ratios(part, self._factorials),
+                np.array_split(tables, 1 + len(tables) // 200),
+            )
+            result |= dict(
+                zip(("difference", "low", "high"), np.concatenate(parts, axis=1).round(3), strict=True)
+            )
+        return pd.DataFrame(result)
+
+    def tables(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's table by stratum, and its one-stratum table of what thinning would leave."""
+        slots = self._index.slot_of[pairs].reshape(-1, 2)
+        distinct, rows = np.unique(-np.sort(-slots, axis=1), axis=0, return_inverse=True)
+        losses, survivors = self._thinning
+        counted = (self._index, self._classes, len(self._sizes), losses)
+        users, kept = counting.count_tags(*counted, np.unique(slots))
+        both, kept_both = (values[rows] for values in counting.count_pairs(*counted, distinct))
+        a, b = slots.T
+        tables = np.stack(np.broadcast_arrays(both, users[a], users[b], self._sizes), axis=-1)
+        # The four cells are rounded, not their totals, which keeps the table a possible one.
+        cells = (
+            kept_both,
+            kept[a] - kept_both,
+            kept[b] - kept_both,
+            survivors - kept[a] - kept[b] + kept_both,
+        )
+        x, only_a, only_b, neither = np.maximum(np.round(cells), 0).astype(np.int64)
+
+        thinned = np.stack([x, x + only_a, x + only_b, x + only_a + only_b + neither], axis=-1)
+        return tables.reshape(len(slots), len(self._sizes) // 2, 2, 4), thinned[:, None]
+
+    @cached_property
+    def _thinning(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each side's chance of losing a label, and the users who are then expected to have any left."""
+        rows = [np.flatnonzero(mask) for mask in self.masks]
+        losses, survivors = np.zeros(2), np.array([len(side) for side in rows], float)
+        if not survivors.all():
+            return losses, survivors
+        lengths = [self.corpus.tags_per_user[side].mean() for side in rows]
+        richer = int(np.argmax(lengths))
+        sample = self.corpus.counts[rows[richer][:: 1 + len(rows[richer]) // _USERS_SAMPLED_FOR_THINNING]]
+        counts, cells = np.unique(sample.data.astype(float), return_counts=True)
+        labels, users = np.unique(sample.sum(axis=1, dtype=float), return_counts=True)
+
+        def surviving(loss: float) -> float:
+            return float(users @ (1 - loss**labels) / users.sum())
+
+        def surplus(loss: float) -> float:
+            return float(
+                max(lengths) * (cells @ (1 - loss**counts) / cells.sum()) / surviving(loss) - min(lengths)
+            )
+
+        most = 0.999
+        losses[richer] = 0 if surplus(0) <= 0 else most if surplus(most) >= 0 else brentq(surplus, 0, most)
+        survivors[richer] *= surviving(losses[richer])
+        return losses, survivors
