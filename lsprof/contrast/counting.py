@@ -6,13 +6,10 @@ Tags are the index's slots. A user's *class* is `2 * stratum + side`, or -1 for 
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.contrast.exact import BOTH, FIRST, SECOND, USERS, exact_test
+from lsprof.contrast.exact import BOTH, FIRST, P_BINS, SECOND, USERS, exact_test
 from lsprof.folksonomy.index import CountIndex
 
 MIN_USERS = 5
-# A pair whose totals could not give even this p-value is not counted among those searched. That looks only
-# at what the test holds fixed, so it costs no validity, and it spares the real tests a larger correction.
-TESTABLE_P = 0.005
 
 
 @kernel
@@ -25,7 +22,7 @@ def _survival(count: float, loss: float) -> float:
 def count_tags(
     index: CountIndex, classes: np.ndarray, class_count: int, losses: np.ndarray, slots: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The users of these slots in each class, and how many of each side's are expected to survive thinning."""
+    """The users of these slots in each class, and each side's that are expected to survive thinning."""
     users, thinned = np.zeros((len(index.slot_of), class_count), np.int32), np.zeros((len(index.slot_of), 2))
     for slot in slots:
         for carrier in index.carriers[index.slot_start[slot] : index.slot_start[slot + 1]]:
@@ -52,7 +49,7 @@ def _fill_table(
 def count_pairs(
     index: CountIndex, classes: np.ndarray, class_count: int, losses: np.ndarray, pairs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`count_tags` for the users with both tags of each pair. Pairs are distinct, sorted, and the rarer first."""
+    """`count_tags` for the users with both tags. Pairs are distinct, sorted, the rarer first."""
     both, thinned = np.zeros((len(pairs), class_count), np.int32), np.zeros((len(pairs), 2))
     row_of = np.full(len(index.slot_of), -1)
     start = 0
@@ -88,11 +85,14 @@ def scan_pairs(
     factorials: np.ndarray,
     slots: np.ndarray,
     most_p: float,
-) -> tuple[int, np.ndarray]:
-    """Test each slot with every commoner one: the number searched, and (slot, slot, p) where p <= `most_p`."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Test each slot with every commoner one: the tally, and (slot, slot, p) wherever p <= `most_p`.
+
+    Which pairs are tested depends only on totals that the test holds fixed, so the choice biases nothing.
+    """
     both, pooled = np.zeros(users.shape, np.int32), np.zeros(len(users), np.int32)
     table, scratch = np.empty((len(sizes) // 2, 2, 4), np.int64), np.empty((3, len(factorials) + 1))
-    searched, found = 0, [(0.0, 0.0, 0.0)]  # a first row gives the list its type
+    tally, found = np.zeros(P_BINS), [(0.0, 0.0, 0.0)]  # a first row gives the list its type
     for slot in slots:
         for carrier in index.carriers[index.slot_start[slot] : index.slot_start[slot + 1]]:
             own = classes[carrier["user"]]
@@ -104,10 +104,9 @@ def scan_pairs(
         for other in range(slot):
             if pooled[other] >= MIN_USERS:
                 _fill_table(both[other], users[slot], users[other], sizes, table)
-                p, least_p, _ = exact_test(table, factorials, scratch)
-                searched += least_p <= TESTABLE_P
-                if least_p <= TESTABLE_P and p <= most_p:
+                p, _ = exact_test(table, factorials, scratch, tally)
+                if p <= most_p:
                     found.append((float(slot), float(other), p))
             if pooled[other]:
                 both[other] = pooled[other] = 0
-    return searched, np.array(found)[1:]
+    return tally, np.array(found)[1:]

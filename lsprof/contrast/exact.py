@@ -15,6 +15,8 @@ from lsprof.compiled import kernel
 
 BOTH, FIRST, SECOND, USERS = range(4)
 SMALLEST_P = 1e-30
+BINS_PER_DECADE = 50
+P_BINS = 30 * BINS_PER_DECADE + 1
 _NEGLIGIBLE = math.log(1e-36)
 _LARGEST_LOG_RATIO = 30.0
 _HALF_CHI_SQUARE_95 = 3.841459 / 2
@@ -41,8 +43,10 @@ def _log_weights(stratum: np.ndarray, factorials: np.ndarray, weights: np.ndarra
 
 
 @kernel
-def exact_test(table: np.ndarray, factorials: np.ndarray, scratch: np.ndarray) -> tuple[float, float, float]:
-    """The two-sided p-value, the least one that these totals allow, and side 0's excess over expectation.
+def _null_distribution(
+    table: np.ndarray, factorials: np.ndarray, scratch: np.ndarray
+) -> tuple[np.ndarray, int]:
+    """The chance of each count on side 0, but for negligible ones at either end, and which one was seen.
 
     `scratch` has three rows, each longer than side 0's number of users.
     """
@@ -67,21 +71,45 @@ def exact_test(table: np.ndarray, factorials: np.ndarray, scratch: np.ndarray) -
                 product[x + np.uint64(shift)] += weight * chances[x]
         chances, product = product, chances
         size, seen = size + end - first - 1, seen + position - first
-    observed = chances[seen] * (1 + 1e-7) if 0 <= seen < size else 0.0
-    total = tail = moment = 0.0
-    for x in range(size):
-        total += chances[x]
-        moment += x * chances[x]
-        tail += chances[x] if chances[x] <= observed else 0.0
-    return max(tail / total, SMALLEST_P), min(chances[0], chances[size - 1]) / total, seen - moment / total
+    chances[:size] /= chances[:size].sum()
+    return chances[:size], seen
+
+
+@kernel
+def exact_test(
+    table: np.ndarray, factorials: np.ndarray, scratch: np.ndarray, tally: np.ndarray
+) -> tuple[float, float]:
+    """The two-sided p-value, and the excess over expectation of side 0's users with both tags.
+
+    The chance of every p-value that these totals allow is added to `tally`, at its `p_bin`.
+    """
+    chances, seen = _null_distribution(table, factorials, scratch)
+    left, right, tail, mean, p = 0, len(chances) - 1, 0.0, 0.0, 0.0
+    # The distribution has one peak, so outcomes come from its two ends in order of chance; ties go together.
+    while left <= right:
+        level, before, reached = min(chances[left], chances[right]) * (1 + 1e-7), tail, False
+        while left <= right and min(chances[left], chances[right]) <= level:
+            x = left if chances[left] <= level else right
+            left, right = (left + 1, right) if x == left else (left, right - 1)
+            tail, mean, reached = tail + chances[x], mean + x * chances[x], reached or x == seen
+        tally[p_bin(tail)] += tail - before
+        p = tail if reached else p
+    return min(max(p, SMALLEST_P), 1.0), seen - mean
+
+
+@kernel
+def p_bin(p: float) -> int:
+    """Where a p-value lies on a fine logarithmic scale, which is 0 at 1 and grows as p falls."""
+    return int(-BINS_PER_DECADE * math.log10(min(max(p, SMALLEST_P), 1.0)))
 
 
 @kernel
 def run_tests(tables: np.ndarray, factorials: np.ndarray) -> np.ndarray:
     """The p-value and the excess of each table."""
     results, scratch = np.empty((2, len(tables))), np.empty((3, len(factorials) + 1))
+    tally = np.zeros(P_BINS)
     for row in range(len(tables)):
-        results[0, row], _, results[1, row] = exact_test(tables[row], factorials, scratch)
+        results[0, row], results[1, row] = exact_test(tables[row], factorials, scratch, tally)
     return results
 
 
@@ -138,11 +166,19 @@ def estimate_ratios(tables: np.ndarray, factorials: np.ndarray) -> np.ndarray:
     return results
 
 
-def q_values(p_values: np.ndarray, searched: int) -> np.ndarray:
-    """Benjamini and Hochberg's q-values, for the smallest p-values of so many tests."""
+def q_values(p_values: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's q-values, given how many tests are expected to reach each p-value by chance."""
     order = np.argsort(p_values, kind="stable")
+    rates = by_chance[order] / np.arange(1, len(order) + 1)
     adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(
-        (p_values[order] * searched / np.arange(1, len(order) + 1))[::-1]
-    )[::-1]
+    adjusted[order] = np.minimum.accumulate(rates[::-1])[::-1]
     return np.minimum(adjusted, 1)
+
+
+def expected_by_chance(p_values: np.ndarray, tally: np.ndarray) -> np.ndarray:
+    """How many of the tallied tests would reach each p-value if nothing differed.
+
+    This is less than their number times p, since a pair with few users cannot give a small p-value at all.
+    """
+    bins = np.array([p_bin(p) for p in p_values], np.int64)
+    return np.maximum(np.cumsum(tally[::-1])[::-1][bins], p_values)

@@ -53,7 +53,7 @@ class Overview:
 
     @cached_property
     def location_dependent_tags(self) -> pd.DataFrame:
-        """Tags by the number of `place_pairs` that their meaning differs between, with the largest difference."""
+        """Tags by the number of `place_pairs` that they differ between, with the largest difference."""
         ties = both_ways(self.differences)
         ties["places"] = [
             frozenset(pair) for pair in zip(ties["stronger_in"], ties["weaker_in"], strict=True)

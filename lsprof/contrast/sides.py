@@ -17,8 +17,8 @@ from lsprof.contrast import counting, exact
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.index import index_of
 
-# The shortest profile of each stratum: 1, 2, 3, 4, 5, 7, 10, 14, 20 and so on.
-STRATUM_STARTS = np.unique(np.round(1.42 ** np.arange(32))).astype(np.int64)
+# The shortest profile of each stratum.
+STRATUM_STARTS = np.array([1, 2, 3, 4, *(round(6 * 1.6**step) for step in range(20))])
 _USERS_SAMPLED_FOR_THINNING = 5000
 _HANDS = 8
 
@@ -40,8 +40,8 @@ class Sides:
         self._sizes = np.bincount(self._classes + 1, minlength=2 * strata[-1] + 3)[1:]
         self._factorials = _factorials(len(lengths).bit_length())
 
-    def scan(self, most_p: float) -> tuple[int, np.ndarray, np.ndarray]:
-        """Search every pair: how many could be tested, those that may have p <= `most_p`, and a bound on it."""
+    def scan(self, most_p: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Search every pair: the tests' tally, the pairs that may have p <= `most_p`, and their least p."""
         index, slots = self._index, np.arange(len(self.corpus.tags))
         users, totals = counting.count_tags(index, self._classes, len(self._sizes), np.zeros(2), slots)
         slots = slots[(totals.min(axis=1) > 0) & (totals.sum(axis=1) >= counting.MIN_USERS)]
@@ -52,11 +52,17 @@ class Sides:
             range(_HANDS),
         )
         found = np.concatenate([rows for _, rows in hands])
-        return sum(searched for searched, _ in hands), index.column_of[found[:, :2].astype(int)], found[:, 2]
+        return (
+            np.sum([tally for tally, _ in hands], axis=0),
+            index.column_of[found[:, :2].astype(int)],
+            found[:, 2],
+        )
 
     def test(self, pairs: np.ndarray, estimate: bool = True) -> pd.DataFrame:
-        """A row for each pair of different tags: `p_value`, `direction` (1 if stronger on side 0, else -1), and
-        each side's counts. With `estimate`, also the log ratio of the odds ratios: `difference`, `low`, `high`.
+        """Test pairs of different tags, giving a row for each.
+
+        The columns are `p_value`, `direction` (1 if stronger on side 0, else -1), each side's counts and,
+        with `estimate`, the log ratio of the odds ratios: `difference`, `low` and `high`.
         """
         tables, thinned = self.tables(pairs)
         p, excess = exact.run_tests(tables, self._factorials)

@@ -44,9 +44,9 @@ def moved_parents(
 ) -> pd.DataFrame:
     """Whether each tag's parent here differs from its global parent by more than chance.
 
-    A tag has `moved` if at least five users in the band carry it with its new parent, and the band differs from
-    everywhere else: the tag is more tied to the new parent, or less to the old one. The test is corrected for
-    the whole tree, so the answer does not depend on which tags are asked about.
+    A tag has `moved` if at least five users in the band carry it with its new parent, and the band differs
+    from everywhere else: the tag is more tied to the new parent, or less to the old one. The test is
+    corrected for the whole tree, so the answer does not depend on which tags are asked about.
 
     Returns
     -------
@@ -69,7 +69,7 @@ def _names(corpus: Corpus, columns: np.ndarray) -> pd.api.extensions.ExtensionAr
 def _real_moves(
     corpus: Corpus, here: np.ndarray, there: np.ndarray, tags: np.ndarray, new: np.ndarray, old: np.ndarray
 ) -> np.ndarray:
-    """Which tags' `new` parents, which are those of the users `here`, rest on a real difference from `there`."""
+    """Which tags' `new` parents, those of the users `here`, rest on a real difference from `there`."""
     moved, users = np.zeros(len(tags), bool), users_per_tag(corpus, here)
     rows = np.flatnonzero((new != old) & (new != ROOT) & (users[tags] >= MIN_USERS))
     if not len(rows) or not there.any():
@@ -94,8 +94,8 @@ class TreeDiff:
     Attributes
     ----------
     changes : DataFrame
-        A row for each tag whose parent differs between `place_a` and `place_b`: `parent_a`, `parent_b`, the share
-        of resamples that keep each (`stability_a`, `stability_b`), and whether the change is `real`.
+        A row for each tag whose parent differs between `place_a` and `place_b`: `parent_a`, `parent_b`, the
+        share of resamples that keep each (`stability_a`, `stability_b`), and whether the change is `real`.
     agreement : DataFrame
         For each two places, the `tags` compared, the share with the same parent (`agreement`), and that share
         with positions shuffled (`chance_agreement`), where any disagreement is noise.

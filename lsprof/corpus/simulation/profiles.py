@@ -74,7 +74,7 @@ def interests_for(world: World, tags_per_user: float, spread: float) -> float:
 
 def draw_counts(hits: csr_array, labels: int, rng: np.random.Generator) -> csr_array:
     """Counts that sum to `labels`: one a cell, and the rest mostly for famous users' main topics."""
-    fame = np.repeat(rng.lognormal(0, 1, hits.shape[0]), np.diff(hits.indptr))
+    fame = np.repeat(rng.lognormal(0, 0.8, hits.shape[0]), np.diff(hits.indptr))
     pull = fame * hits.data
     repeats = rng.multinomial(labels - hits.nnz, pull / pull.sum())
     return csr_array(((1 + repeats).astype(np.float32), hits.indices, hits.indptr), hits.shape)

@@ -14,9 +14,8 @@ from lsprof.errors import InputError
 SIBLING_ZIPF = 0.8
 OWN_SHARE = 0.25  # of a topic's popularity; its children share the rest
 FACET_SHARE = 0.6  # of what a topic keeps, where it has facets
-AMBIGUOUS_SHARE = (
-    0.008  # of all interests, for each tag with a local meaning: enough to compare any two cities
-)
+PLANTED_SHARE = 0.014  # of all interests, for the tags of a local meaning: enough to compare any two cities
+LEAST_SHARE = 0.00018  # keeps every topic above the vocabulary limits
 FAVOURITE_BOOST = 2.5
 
 
@@ -83,7 +82,8 @@ def build_world(tags: int | None = None) -> World:
     cities = _description()["cities"]
     topics = _base_topics()
     ambiguous = topics["tag"].isin([tag for city in cities for tag in city["meanings"]])
-    topics.loc[ambiguous, "share"] = AMBIGUOUS_SHARE
+    partners = topics["tag"].isin([tag for city in cities for tag in city["meanings"].values()])
+    topics["share"] = np.maximum(topics["share"], np.where(ambiguous | partners, PLANTED_SHARE, LEAST_SHARE))
     if tags is not None and tags > len(topics):
         topics = _with_facets(topics, tags - len(topics))
     elif tags is not None:
