@@ -9,6 +9,7 @@ _HOMES = {
     "Folksonomy": "folksonomy.tree",
     "InputError": "errors",
     "Locale": "folksonomy.locale",
+    "Overview": "contrast.overview",
     "Place": "geo.place",
     "Profiler": "profiling.profiler",
     "Settings": "settings",
@@ -18,6 +19,7 @@ _HOMES = {
     "find_place": "geo.search",
     "load": "corpus.loading",
     "simulate": "corpus.simulation",
+    "tag_surface": "contrast.surface",
     "tune": "evaluation.tuning",
 }
 __all__ = list(_HOMES)

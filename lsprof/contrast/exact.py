@@ -167,7 +167,7 @@ def estimate_ratios(tables: np.ndarray, factorials: np.ndarray) -> np.ndarray:
 
 
 def q_values(p_values: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's q-values, given how many tests are expected to reach each p-value by chance."""
+    """Benjamini and Hochberg's q-values, given how many tests would reach each p-value by chance."""
     order = np.argsort(p_values, kind="stable")
     rates = by_chance[order] / np.arange(1, len(order) + 1)
     adjusted = np.empty(len(order))

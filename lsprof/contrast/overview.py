@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.differences import find_differences
@@ -17,6 +18,7 @@ from lsprof.settings import Settings
 
 USERS_PER_PLACE = 3000
 TAGS_FOR_LIKENESS = 100
+LEAST_RELIABILITY = 0.3
 
 
 class Overview:
@@ -53,37 +55,53 @@ class Overview:
 
     @cached_property
     def location_dependent_tags(self) -> pd.DataFrame:
-        """Tags by the number of `place_pairs` that they differ between, with the largest difference."""
+        """Tags by `shift`: the sum, over the `place_pairs` that they differ between, of their largest `low`.
+
+        Each comes with its largest difference of all.
+        """
         ties = both_ways(self.differences)
         ties["places"] = [
             frozenset(pair) for pair in zip(ties["stronger_in"], ties["weaker_in"], strict=True)
         ]
+        largest = ties.drop_duplicates(["tag", "places"]).groupby("tag")["low"]
         table = ties.drop_duplicates("tag")[["tag", "partner", "stronger_in", "weaker_in", "difference"]]
-        table.insert(1, "place_pairs", table["tag"].map(ties.groupby("tag")["places"].nunique()))
-        return table.sort_values(["place_pairs", "difference"], ascending=False, ignore_index=True)
+        table.insert(1, "shift", table["tag"].map(largest.sum()))
+        table.insert(2, "place_pairs", table["tag"].map(largest.size()))
+        return table.sort_values("shift", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
     def likeness(self) -> pd.DataFrame:
-        """Places by places, in clustered order: the correlation of their cosines among the commonest tags."""
+        """Places by places, in clustered order: the correlation of their cosines among the commonest tags.
+
+        A small place is noisy, and so would look unlike all others. Each is therefore split in two, and
+        correlations are divided by how well its halves agree; where they hardly do, the value is missing.
+        """
         from scipy.cluster.hierarchy import leaves_list, linkage
 
-        masks = [self._group == position for position in range(len(self.places))]
-        if len(masks) < 2:
+        count = len(self.places)
+        if count < 2:
             return pd.DataFrame(1.0, index=self._names, columns=self._names)
         # A sum of logarithms prefers the tags that every place has to those that one place is full of.
-        spread = sum(np.log1p(users_per_tag(self._corpus, mask)) for mask in masks)
-        carried = (self._corpus.counts[:, np.argsort(-spread, kind="stable")[:TAGS_FOR_LIKENESS]] > 0).astype(
-            float
+        spread = np.log1p([users_per_tag(self._corpus, self._group == place) for place in range(count)]).sum(
+            axis=0
         )
-        a, b = np.triu_indices(carried.shape[1], 1)
-        cosines = {}
-        for name, mask in zip(self._names, masks, strict=True):
-            both = (carried[mask].T @ carried[mask]).toarray()
-            cosines[name] = from_sums(COSINE, both[a, b], both[a, a], both[b, b], 1.0)
-        table = pd.DataFrame(cosines).corr()
-        distances = (1 - table.fillna(0).to_numpy()[np.triu_indices(len(table), 1)]).clip(0)
+        carried = self._corpus.counts[:, np.argsort(-spread, kind="stable")[:TAGS_FOR_LIKENESS]].sign()
+        half = 2 * self._group.astype(int) + np.random.default_rng(0).integers(2, size=len(self._group))
+        cosines = pd.DataFrame({number: _cosines(carried[half == number]) for number in range(2 * count)})
+        between = cosines.corr().to_numpy().reshape(count, 2, count, 2)
+        own = between[:, 0, :, 1].diagonal()
+        own = np.where(own >= LEAST_RELIABILITY, own, np.nan)
+        values = (between.mean(axis=(1, 3)) / np.sqrt(np.outer(own, own))).clip(-1, 1)
+        np.fill_diagonal(values, 1)
+        distances = 1 - np.nan_to_num(values)[np.triu_indices(count, 1)]
         order = leaves_list(linkage(distances, "average", optimal_ordering=True))
-        return table.iloc[order, order]
+        return pd.DataFrame(values, self._names, self._names).iloc[order, order]
+
+
+def _cosines(carried: csr_array) -> np.ndarray:
+    both = (carried.T @ carried.astype(float)).toarray()
+    a, b = np.triu_indices(len(both), 1)
+    return from_sums(COSINE, both[a, b], both[a, a], both[b, b], 1.0)
 
 
 def both_ways(differences: pd.DataFrame) -> pd.DataFrame:

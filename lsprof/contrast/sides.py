@@ -3,7 +3,8 @@
 Longer profiles hold more pairs of tags, and a place's profiles can be longer for two reasons. It may have
 more of the people who have many interests, so users are compared only with users of about the same length.
 Or its people may just be labelled more, so the test is repeated with the richer side's labels thinned until
-both sides have the same mean length. A difference must survive both: its p-value is the larger of the two.
+both sides have the same mean length. A difference must survive both: it is given the larger p-value and
+the smaller size.
 """
 
 from functools import cached_property, lru_cache
@@ -78,14 +79,14 @@ class Sides:
                 for cell, name in enumerate(("both", "a", "b", "users"))
             }
         if estimate:
-            parts = run_in_threads(
-                lambda part: exact.estimate_ratios(part, self._factorials),
-                np.array_split(tables, 1 + len(tables) // 200),
-            )
-            result |= dict(
-                zip(("difference", "low", "high"), np.concatenate(parts, axis=1).round(3), strict=True)
-            )
+            first, second = self._estimate(tables), self._estimate(thinned)
+            cautious = np.where(np.abs(second[0]) < np.abs(first[0]), second, first)
+            result |= dict(zip(("difference", "low", "high"), cautious.round(3), strict=True))
         return pd.DataFrame(result)
+
+    def _estimate(self, tables: np.ndarray) -> np.ndarray:
+        parts = np.array_split(tables, 1 + len(tables) // 200)
+        return np.hstack(run_in_threads(lambda part: exact.estimate_ratios(part, self._factorials), parts))
 
     def tables(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's table by stratum, and its one-stratum table of what thinning would leave."""

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.groups import users_per_tag
-from lsprof.contrast.sides import Sides
+from lsprof.contrast.moves import real_moves
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.folksonomy import builders
@@ -21,7 +21,6 @@ from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import measure_code
 from lsprof.folksonomy.rows import tag_totals, weigh
 
-FALSE_MARK_CHANCE = 0.05
 FEWEST_RESAMPLES, MOST_RESAMPLES = 5, 20
 # Resamples are cut down on large corpora, to about this many visits to pairs of tags for each place.
 _WORK_PER_PLACE = 1.5e9
@@ -45,8 +44,8 @@ def moved_parents(
     """Whether each tag's parent here differs from its global parent by more than chance.
 
     A tag has `moved` if at least five users in the band carry it with its new parent, and the band differs
-    from everywhere else: the tag is more tied to the new parent, or less to the old one. The test is
-    corrected for the whole tree, so the answer does not depend on which tags are asked about.
+    from everywhere else as `real_moves` tests it. The test is corrected for the whole tree, so the answer
+    does not depend on which tags are asked about.
 
     Returns
     -------
@@ -57,34 +56,13 @@ def moved_parents(
     columns = np.array([corpus.tags.column(tag) for tag in tags], np.int64)
     new = locale.folksonomy(measure, builder).parents[columns]
     old = new if locale.place is None else global_parents(corpus, measure, builder)[columns]
-    moved = _real_moves(corpus, locale.in_band, ~locale.in_band, columns, new, old)
+    moved = real_moves(corpus, locale.in_band, ~locale.in_band, columns, new, old)
     names = {"tag": columns, "parent": new, "global_parent": old}
     return pd.DataFrame({name: _names(corpus, values) for name, values in names.items()} | {"moved": moved})
 
 
 def _names(corpus: Corpus, columns: np.ndarray) -> pd.api.extensions.ExtensionArray:
     return pd.array([None if column == ROOT else corpus.tags[column] for column in columns], "str")
-
-
-def _real_moves(
-    corpus: Corpus, here: np.ndarray, there: np.ndarray, tags: np.ndarray, new: np.ndarray, old: np.ndarray
-) -> np.ndarray:
-    """Which tags' `new` parents, those of the users `here`, rest on a real difference from `there`."""
-    moved, users = np.zeros(len(tags), bool), users_per_tag(corpus, here)
-    rows = np.flatnonzero((new != old) & (new != ROOT) & (users[tags] >= MIN_USERS))
-    if not len(rows) or not there.any():
-        return moved
-    # A tag that was under ROOT has no old tie to lose; its new one stands in, and cannot be both up and down.
-    parents = np.concatenate([new[rows], np.where(old == ROOT, new, old)[rows]])
-    tests = Sides(corpus, here, there).test(
-        np.column_stack([np.tile(tags[rows], 2), parents]), estimate=False
-    )
-    # The new parent was picked because it looked good, so the correction is for all that could have been.
-    eligible = np.count_nonzero(users >= MIN_USERS)
-    real = tests["p_value"] <= FALSE_MARK_CHANCE / (eligible * (eligible + 1) / 2)
-    gained, lost = np.split((real * tests["direction"]).to_numpy(), 2)
-    moved[rows] = (tests["both_0"].to_numpy()[: len(rows)] >= MIN_USERS) & ((gained > 0) | (lost < 0))
-    return moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,8 +117,8 @@ def diff_trees(
         agreement.append(places | {"tags": len(same)} | shares)
         tags = np.flatnonzero(known[a] & known[b] & (parents[a] != parents[b]))
         first, second = parents[a][tags], parents[b][tags]
-        real = _real_moves(corpus, group == a, group == b, tags, first, second)
-        real |= _real_moves(corpus, group == b, group == a, tags, second, first)
+        real = real_moves(corpus, group == a, group == b, tags, first, second)
+        real |= real_moves(corpus, group == b, group == a, tags, second, first)
         columns = {"parent_a": _names(corpus, first), "parent_b": _names(corpus, second)}
         columns |= {"stability_a": stability[a, tags], "stability_b": stability[b, tags], "real": real}
         changes.append(pd.DataFrame({"tag": _names(corpus, tags)} | places | columns))

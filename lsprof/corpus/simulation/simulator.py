@@ -32,7 +32,7 @@ class Shape:
 
 SIZES = {
     "demo": Shape(30_000, 600_000, None, distinct_share=0.6, spread=0.9),
-    "paper": Shape(1_000_000, 15_000_000, 10_489, distinct_share=0.8, spread=1.44),
+    "paper": Shape(1_000_000, 15_000_000, 10_489, distinct_share=0.8, spread=1.47),
 }
 
 
@@ -75,7 +75,7 @@ def simulate(
     users, labels, tags : int, optional
         Replace that size's figures. Labels follow users unless given. Tags that nobody draws are left out.
     spread : float, optional
-        The standard deviation of the logarithm of a user's number of interests: 0.9 for the demo and 1.44
+        The standard deviation of the logarithm of a user's number of interests: 0.9 for the demo and 1.47
         for the paper's size. At 2.5, a few users carry thousands of tags.
 
     Examples

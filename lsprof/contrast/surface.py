@@ -1,0 +1,150 @@
+"""A tag's similarities over the whole map: in each cell, what a `Locale` at the cell's centre would say.
+
+Users are first summed in small groups of neighbours, so the cost is cells times groups, whatever their number.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from lsprof.compiled import run_in_threads
+from lsprof.contrast.cells import cells_near
+from lsprof.contrast.counting import MIN_USERS
+from lsprof.contrast.terms import Terms, pair_terms
+from lsprof.corpus.corpus import Corpus
+from lsprof.errors import InputError
+from lsprof.folksonomy.locale import Locale
+from lsprof.folksonomy.measures import COSINE, PMI, RBF, from_sums, shrunk
+from lsprof.folksonomy.rows import GLOBAL, Weighing
+from lsprof.geo.distance import chord_length, miles_between, unit_vectors
+from lsprof.geo.hubs import grid_cells
+from lsprof.geo.zone import zone_weights
+from lsprof.settings import Settings
+
+NEIGHBOURS_TRIED, MOST_PARTNERS = 30, 6
+_MOST_GROUPS = 5000
+_CELLS_AT_ONCE = 64
+
+
+class Surface(NamedTuple):
+    """`cells` has a row for each cell with enough evidence; each is `step` degrees high and wide.
+
+    Its columns are `lat`, `lon`, the winning `partner`, its `similarity`, `global_similarity` and `lead` over
+    the next, and the users in the band who carry the tag (`users`) or it and the partner (`both`). Counts
+    below five are missing.
+    """
+
+    tag: str
+    partners: list[str]
+    cells: pd.DataFrame
+    step: float
+
+
+def tag_surface(
+    corpus: Corpus,
+    tag: str,
+    partners: Sequence[str] = (),
+    settings: Settings | None = None,
+    measure: str = "mconf",
+) -> Surface:
+    """Which of `partners` is most similar to `tag` in each cell of the map, and how similar.
+
+    One partner maps that pair. With none, up to six compete: of the tag's neighbours, those that somewhere
+    rise furthest above their global similarity. A cell is left out unless the weights of each tag's users add
+    up to five there.
+
+    Examples
+    --------
+    >>> import lsprof
+    >>> cells = lsprof.tag_surface(lsprof.demo(), "energy", ["oil", "green"]).cells
+    >>> set(cells.query("29 < lat < 30.5 and -96 < lon < -95")["partner"])
+    {'oil'}
+    """
+    overall = Locale(corpus, None, settings)
+    settings, weighing, column = overall.settings, overall.weighing(measure), corpus.tags.column(tag)
+    # Cosine favours common tags, which a tag's many rare children would otherwise crowd out.
+    near = (overall.neighbours(tag, each, NEIGHBOURS_TRIED)["tag"] for each in (measure, "cosine"))
+    others = np.unique([corpus.tags.column(other) for other in partners or pd.concat(near)]).astype(int)
+    if column in others:
+        raise InputError(f"{tag!r} cannot be its own partner: choose another tag.")
+    if not len(others):
+        raise InputError(f"No user carries {tag!r} with another tag, so it has no partner to map.")
+    own = [pair_terms(corpus, weighing.code, each, each) for each in (column, *others)]
+    joint = [pair_terms(corpus, weighing.code, column, other) for other in others]
+    lat, lon, step = cells_near(*corpus.users[["lat", "lon"]].to_numpy()[own[0].users].T, settings)
+    centres = unit_vectors(lat, lon)
+
+    total, users, masses, joints = _weighted_sums(corpus, centres, settings, weighing, own, joint)
+    scale = total if weighing.code == PMI else weighing.scales[GLOBAL]
+    local = from_sums(weighing.code, joints, masses[:, :1], masses[:, 1:], scale)
+    evidence, everywhere = (
+        np.minimum(users[:, :1], users[:, 1:]),
+        overall.similarity_row(column, measure)[others],
+    )
+    values = shrunk(local, everywhere, evidence, settings.shrink)
+    rivals = np.arange(len(others)) if partners else _most_local(values - everywhere, evidence)
+    winners, ranked = rivals[values[:, rivals].argmax(axis=1)], np.sort(values[:, rivals], axis=1)
+    rows = np.flatnonzero(evidence[np.arange(len(lat)), winners] >= MIN_USERS)
+    winners, centres, both = winners[rows], centres[:, rows], np.zeros(len(rows), int)
+    for winner in np.unique(winners):
+        won = winners == winner
+        both[won] = _users_in_band(corpus, joint[winner], centres[:, won], settings.band)
+    counts = {"users": _users_in_band(corpus, own[0], centres, settings.band), "both": both}
+    cells = pd.DataFrame(
+        {
+            "lat": lat[rows],
+            "lon": lon[rows],
+            "partner": pd.array([corpus.tags[other] for other in others[winners]], "str"),
+            "similarity": values[rows, winners],
+            "global_similarity": everywhere[winners],
+            "lead": (ranked[:, -1] - ranked[:, -2])[rows] if len(rivals) > 1 else np.nan,
+        }
+        | {name: pd.Series(count, dtype="Int64").mask(count < MIN_USERS) for name, count in counts.items()}
+    )
+    return Surface(corpus.tags[column], [corpus.tags[other] for other in others[rivals]], cells, step)
+
+
+def _most_local(gains: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """The partners with the best supported gain in any cell: at least two, and none far behind the first."""
+    peaks = (gains * np.sqrt(evidence)).max(axis=0, initial=0)
+    best = np.argsort(-peaks, kind="stable")[:MOST_PARTNERS]
+    return best[: max(2, np.count_nonzero(peaks[best] > peaks.max() / 3))]
+
+
+def _weighted_sums(
+    corpus: Corpus,
+    centres: np.ndarray,
+    settings: Settings,
+    weighing: Weighing,
+    own: list[Terms],
+    joint: list[Terms],
+) -> list[np.ndarray]:
+    """For each cell: all users' weight, each tag's weighted users, each tag's mass, and each joint sum."""
+    miles = settings.band / 8
+    while (groups := grid_cells(corpus.points, miles))[1].shape[1] > _MOST_GROUPS:
+        miles *= 1.5
+    group, means = groups[0], groups[1].astype(np.float32)
+    factors, size = weighing.factors[:, GLOBAL], means.shape[1]
+    heads = [np.bincount(group), *(np.bincount(group[terms.users], minlength=size) for terms in own)]
+    sums = [
+        np.bincount(group[terms.users], terms.values * factors[terms.users], size) for terms in own + joint
+    ]
+    by_head, by_term = np.array(heads, np.float32).T, np.array(sums, np.float32).T
+
+    def weigh(part: np.ndarray) -> np.ndarray:
+        weights = zone_weights(miles_between(part[:, :, None], means[:, None, :]), settings)
+        return np.hstack(
+            [weights @ by_head, (weights**2 if weighing.code in (COSINE, RBF) else weights) @ by_term]
+        )
+
+    parts = np.array_split(centres.astype(np.float32), 1 + centres.shape[1] // _CELLS_AT_ONCE, axis=1)
+    weighted = np.vstack(run_in_threads(weigh, parts)).astype(np.float64)
+    return np.split(weighted, np.cumsum([1, len(own), len(own)]), axis=1)
+
+
+def _users_in_band(corpus: Corpus, terms: Terms, centres: np.ndarray, band: float) -> np.ndarray:
+    tree = KDTree(corpus.points[:, terms.users].T, balanced_tree=False)
+    return tree.query_ball_point(centres.T, chord_length(band), return_length=True)

@@ -1,0 +1,76 @@
+"""A comparison's results as plain sentences, which every face of lsprof shares."""
+
+import pandas as pd
+
+from lsprof.contrast.groups import ELSEWHERE
+from lsprof.folksonomy.locale import Locale
+
+
+def _in(place: str) -> str:
+    return place if place == ELSEWHERE else f"in {place}"
+
+
+def claim(row: pd.Series) -> str:
+    """What one row of `Comparison.differences` says."""
+    places = f"{_in(row['stronger_in'])} than {_in(row['weaker_in'])}"
+    return f"“{row['tag_a']}” goes with “{row['tag_b']}” more {places}."
+
+
+def evidence(row: pd.Series) -> str:
+    """The raw counts behind one row of `Comparison.differences`."""
+    parts = []
+    for side in ("stronger", "weaker"):
+        both, a, b, users = (row[f"{side}_{count}"] for count in ("both", "a", "b", "users"))
+        parts.append((_in(row[f"{side}_in"]), f"{both:,} of {a:,}", both / a, (b - both) / (users - a)))
+    (here, counts, share, usual), (there, other_counts, other_share, other_usual) = parts
+    return (
+        f"{here[0].upper()}{here[1:]}, {counts} users tagged “{row['tag_a']}” also have “{row['tag_b']}” "
+        f"({share:.0%}, against {usual:.0%} of other users); "
+        f"{there}, {other_counts} do ({other_share:.0%}, against {other_usual:.0%})."
+    )
+
+
+def difference(row: pd.Series) -> str:
+    return f"{claim(row)} {evidence(row)}"
+
+
+def no_difference(users: dict[str, int], searched: int) -> str:
+    sizes = ", ".join(f"{count:,} {_in(place)}" for place, count in users.items())
+    if not searched:
+        return f"There are too few users to tell any difference from chance ({sizes}). A wider band takes in more."
+    return (
+        f"No pair of tags differs by more than chance, of {searched:,} tested. "
+        f"Small differences can hide among this many users ({sizes})."
+    )
+
+
+def summary(found: int, searched: int, fdr: float) -> str:
+    pairs = "1 pair differs" if found == 1 else f"{found:,} pairs differ"
+    return (
+        f"{pairs}, of {searched:,} tested. At most {100 * fdr:g}% of such findings are expected to be chance."
+    )
+
+
+def nobody_in(locale: Locale) -> str:
+    """Why no user speaks for a place."""
+    band = f"{locale.settings.band:g} miles"
+    if locale.place is None:
+        return (
+            f"Every user is within {band} of the places named, so there is nowhere else: try a narrower band."
+        )
+    if locale.in_band.any():
+        return (
+            f"Every user within {band} of {locale.name} is nearer to another of these places: leave one out."
+        )
+    nearest = locale.nearest_place_with_data()
+    return f"No user is within {band} of {locale.name}. The nearest place with data is {nearest}."
+
+
+def readable(differences: pd.DataFrame) -> pd.DataFrame:
+    """`Comparison.differences` narrow enough to read: `both` users of those who carry `tag_a`, on each side."""
+    table = differences[["tag_a", "tag_b"]].copy()
+    for side in ("stronger", "weaker"):
+        table[f"{side}_in"] = differences[f"{side}_in"]
+        counts = zip(differences[f"{side}_both"], differences[f"{side}_a"], strict=True)
+        table[f"{side}_users"] = pd.array([f"{both:,} of {a:,}" for both, a in counts], "str")
+    return table.join(differences[["difference", "low", "high", "q_value"]])
