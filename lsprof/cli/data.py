@@ -1,3 +1,100 @@
+"""`lsprof info`, `lsprof import` and `lsprof fetch`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
 
+from lsprof.cli.options import option_groups
+from lsprof.cli.output import note, progress_bar, write, write_table
+from lsprof.cli.reading import corpus_options
+
+if TYPE_CHECKING:
+    from lsprof.corpus.corpus import Corpus
+
 commands = typer.Typer()
+sources = typer.Typer(help="Download real data.", no_args_is_help=True, rich_markup_mode=None)
+commands.add_typer(sources, name="fetch")
+
+Format = Literal["text", "csv", "json"]
+
+
+def _write_report(corpus: "Corpus", output_format: str) -> None:
+    import pandas as pd
+
+    from lsprof.corpus.report import Report
+
+    report, summary = corpus.report or Report(), corpus.summary()
+    if output_format == "json":
+        write(json.dumps({**summary, "report": report.to_dict()}, indent=2, ensure_ascii=False))
+    elif output_format == "csv":
+        sizes = [
+            (kind, "in the corpus", corpus.title, summary[kind], "") for kind in ("users", "tags", "labels")
+        ]
+        found = [(kind.replace("_", " "), "found", "", count, "") for kind, count in report.found.items()]
+        lines = report.to_frame()
+        write_table(pd.DataFrame([*sizes, *found, *lines.to_numpy()], columns=lines.columns), "csv")
+    else:
+        sizes_text = ", ".join(f"{summary[kind]:,} {kind}" for kind in ("users", "tags", "labels"))
+        write(f"{corpus.title}: {sizes_text}\n\n{report}".rstrip())
+
+
+@commands.command()
+@option_groups(corpus=corpus_options)
+def info(
+    corpus: "Corpus",
+    output_format: Annotated[
+        Format | None, typer.Option("--format", help="By default text on a terminal, and JSON elsewhere.")
+    ] = None,
+) -> None:
+    """Say what a corpus holds, and what became of every row and tag."""
+    _write_report(corpus, output_format or ("text" if sys.stdout.isatty() else "json"))
+
+
+def _destination(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the corpus in.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a corpus that is there.")] = False,
+) -> tuple[Path, bool]:
+    from lsprof.corpus.store import require_room
+
+    require_room(output.expanduser(), overwrite)  # before the reading, which may take minutes
+    return output, overwrite
+
+
+@commands.command("import")
+@option_groups(destination=_destination, corpus=corpus_options)
+def import_(
+    corpus: "Corpus",
+    destination: tuple[Path, bool],
+    output_format: Annotated[Format, typer.Option("--format", help="How to print the report.")] = "text",
+) -> None:
+    """Read and clean DATA once, save it as a corpus that opens quickly, and print the import report."""
+    folder = corpus.save(*destination)
+    _write_report(corpus, output_format)
+    note(f"Saved to {folder}.")
+
+
+@sources.command()
+def wikidata(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the users and labels tables.")],
+    contact: Annotated[
+        str, typer.Option(metavar="EMAIL|URL", help="How Wikimedia can reach you; its policy asks for this.")
+    ],
+    city: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Repeatable. By default, nine large cities.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most people to take from each city.")] = 2000,
+    endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Another SPARQL service.")] = None,
+) -> None:
+    """Fetch people born in some cities, with their occupations, fields and genres. Run again to resume."""
+    from lsprof.corpus.sources.sparql import PUBLIC_ENDPOINT, QueryService
+    from lsprof.corpus.sources.wikidata import CITIES, fetch_people
+
+    service = QueryService(contact, endpoint or PUBLIC_ENDPOINT)
+    with progress_bar() as progress:
+        people = fetch_people(city or CITIES, output, service, limit, progress)
+    for name, count in people.items():
+        note(f"{count:>8,} people from {name}")
+    note(f"Wrote {output} (Wikidata, CC0). Open it with: lsprof dashboard {output}")

@@ -1,39 +1,85 @@
 """The DATA argument and the reading options, which every command that takes a corpus shares."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lsprof.cli.output import note
+from lsprof.errors import InputError
 
 if TYPE_CHECKING:
     from lsprof.corpus.corpus import Corpus
 
 
-def _column(help_text: str) -> Any:
-    return typer.Option(metavar="NAME", help=help_text, show_default=False)
+def _option(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text, show_default=False)
 
 
 def corpus_options(
     data: Annotated[
         str, typer.Argument(metavar="DATA", help="'demo' (simulated), a table, a folder or a saved corpus.")
     ],
-    user_column: Annotated[str | None, _column("The column of user ids.")] = None,
-    tag_column: Annotated[list[str] | None, _column("The column of tags. Repeatable.")] = None,
-    lat_column: Annotated[str | None, _column("The column of latitudes.")] = None,
-    lon_column: Annotated[str | None, _column("The column of longitudes.")] = None,
-    position_column: Annotated[str | None, _column("The column that holds both coordinates.")] = None,
-    place_column: Annotated[list[str] | None, _column("Repeatable: city, then state, then country.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The file's text encoding.")] = None,
-    split: Annotated[str | None, typer.Option(help="What separates tags in a cell, or 'none'.")] = None,
-    text: Annotated[Literal["tags", "lists"] | None, typer.Option(help="How labels become tags.")] = None,
-    min_users: Annotated[int | None, typer.Option(min=1, help="Users that a tag needs.")] = None,
-    min_labelers: Annotated[int | None, typer.Option(min=1, help="Labelers that a tag needs.")] = None,
+    user_column: Annotated[str | None, _option("NAME", "User ids; 'none' makes each row a user.")] = None,
+    tag_column: Annotated[list[str] | None, _option("NAME", "Tags. Repeatable.")] = None,
+    lat_column: Annotated[str | None, _option("NAME", "Latitudes.")] = None,
+    lon_column: Annotated[str | None, _option("NAME", "Longitudes.")] = None,
+    position_column: Annotated[str | None, _option("NAME", "Both coordinates in one cell.")] = None,
+    place_column: Annotated[list[str] | None, _option("NAME", "Repeatable: city, state, country.")] = None,
+    name_column: Annotated[str | None, _option("NAME", "The names to show for users.")] = None,
+    count_column: Annotated[str | None, _option("NAME", "How often each tag was applied.")] = None,
+    labeler_column: Annotated[str | None, _option("NAME", "Who applied each tag.")] = None,
+    encoding: Annotated[str | None, _option("NAME", "A text file's encoding, such as cp1251.")] = None,
+    sheet: Annotated[str | None, _option("NAME", "A workbook's sheet.")] = None,
+    split: Annotated[str | None, _option("TEXT", "What separates the tags in a cell, or 'none'.")] = None,
+    text: Annotated[
+        Literal["tags", "lists"] | None,
+        typer.Option(help="Keep each value whole, or cut list names into words and bigrams."),
+    ] = None,
+    stop_words: Annotated[list[str] | None, _option("A,B|FILE.txt", "More words to drop.")] = None,
+    aliases: Annotated[list[str] | None, _option("OLD=NEW,...|FILE.txt", "Tags to rename or merge.")] = None,
+    protected: Annotated[list[str] | None, _option("A,B|FILE.txt", "Words to leave as they are.")] = None,
+    keep_non_english: Annotated[
+        bool, typer.Option("--keep-non-english", help="Keep list names in other languages.")
+    ] = False,
+    min_users: Annotated[int | None, _option("N", "Users that a tag needs: 10, or fewer if small.")] = None,
+    min_labelers: Annotated[int | None, _option("N", "Labelers that it needs: 5, likewise.")] = None,
 ) -> "Corpus":
-    options = {name: value for name, value in locals().items() if name != "data" and value is not None}
+    options = dict(locals())
     from lsprof.corpus.loading import load
 
-    corpus = load(data, **options)
+    options |= {"stop_words": _words(stop_words), "protected": _words(protected), "aliases": _pairs(aliases)}
+    corpus = load(options.pop("data"), **options)
     if corpus.simulated:
-        note("This corpus is simulated: it shows how the method works, not what is true of real places.")
+        note("This corpus is simulated: it shows how the method works, and nothing about real places.")
+    elif corpus.report and not _is_saved(data):
+        for remark in corpus.report.remarks():
+            note(remark)
     return corpus
+
+
+def _is_saved(data: str) -> bool:
+    from lsprof.corpus.store import is_saved
+
+    return is_saved(Path(data))
+
+
+def _words(values: list[str] | None) -> list[str]:
+    """Each value is a list with commas, or a .txt file with an entry a line."""
+    words = []
+    for value in values or ():
+        if value.lower().endswith(".txt"):
+            words += Path(value).read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        else:
+            words += value.split(",")
+    return [word.strip() for word in words if word.strip()]
+
+
+def _pairs(values: list[str] | None) -> dict[str, str]:
+    pairs = {}
+    for entry in _words(values):
+        old, _, new = (part.strip() for part in entry.partition("="))
+        if not (old and new):
+            raise InputError(f"An alias is written OLD=NEW, which {entry!r} is not.")
+        pairs[old] = new
+    return pairs

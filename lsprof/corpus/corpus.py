@@ -1,13 +1,17 @@
 """Users, their positions and their tag counts."""
 
 import hashlib
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from lsprof.corpus.report import Report
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 from lsprof.geo.distance import unit_vectors
@@ -35,6 +39,8 @@ class Corpus:
         The tags, sorted.
     counts : csr_array
         Users by tags, positive, with sorted indices.
+    report : Report or None
+        What became of every row and tag of the source.
     """
 
     users: pd.DataFrame
@@ -43,6 +49,7 @@ class Corpus:
     name: str = "corpus"
     simulated: bool = False
     labelers: Labelers | None = None
+    report: Report | None = None
 
     def __repr__(self) -> str:
         return f"<Corpus {self.title}: {len(self.users):,} users, {len(self.tags):,} tags>"
@@ -51,6 +58,24 @@ class Corpus:
     def title(self) -> str:
         """The name to show, which never lets simulated data pass as real."""
         return f"{self.name} (simulated)" if self.simulated else self.name
+
+    def summary(self) -> dict[str, Any]:
+        """The numbers of `users`, `tags` and `labels` (the sum of all counts), and what was `dropped`."""
+        labels = float(self.counts.data.sum(dtype=np.float64))
+        return {
+            "name": self.name,
+            "simulated": self.simulated,
+            "users": len(self.users),
+            "tags": len(self.tags),
+            "labels": int(labels) if labels.is_integer() else labels,
+            "dropped": (self.report or Report()).dropped,
+        }
+
+    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write the corpus for `lsprof.load` to reopen. Only `overwrite` replaces one that is there."""
+        from lsprof.corpus.store import save  # the store builds corpora, so it imports this module
+
+        return save(self, folder, overwrite)
 
     @cached_property
     def points(self) -> np.ndarray:

@@ -1,68 +1,133 @@
 """From a file, a folder or a DataFrame to a Corpus."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
-from lsprof.corpus.corpus import Corpus, Labelers
-from lsprof.corpus.store import is_saved, reopen
+from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.options import OWN_FILE, Allowance, Options, checked, flag
+from lsprof.corpus.report import Report
+from lsprof.corpus.spelling import fold
+from lsprof.corpus.store import MANIFEST, is_saved, reopen
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 
 Source = str | os.PathLike[str] | pd.DataFrame
 
 
-def _table(source: Source) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        frame = source
-    elif (path := Path(source)).is_dir():
-        users, labels = (_table(next(path.glob(f"{stem}.*"))) for stem in ("users", "labels"))
-        frame = users.drop(columns="count").merge(labels.drop(columns=["name", "place", "lat", "lon"]), "left")
-    elif not path.exists():
-        raise InputError(f"No file or folder {str(path)!r}.")
-    else:
-        text = dict.fromkeys(("user", "tag", "name", "labeler"), "str")
-        frame = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, dtype=text)
-    absent = {"count": 1, "name": "", "place": "", "lat": np.nan, "lon": np.nan}
-    return frame.assign(**{k: v for k, v in absent.items() if k not in frame}).astype({"user": "str"})
+def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[Options]) -> Corpus:
+    """Read a corpus. Its `report` accounts for every row and tag.
 
+    Parameters
+    ----------
+    source : path, DataFrame or "demo"
+        A table (CSV, TSV, Parquet, xlsx, JSON, JSON Lines or GeoJSON; text may be gzipped), a folder with
+        `users.*` and `labels.*`, or a saved corpus. "demo" is simulated.
+    user_column, name_column, count_column, labeler_column : str, optional
+        The column with that role, where its name does not show it; "none" for no column.
+    tag_column : str or list of str, optional
+    lat_column, lon_column, position_column : str, optional
+        Two columns of coordinates, or one that holds both.
+    place_column : str or list of str, optional
+        The town, then perhaps its state and country, for users without coordinates.
+    encoding, sheet : str, optional
+        A text file's encoding; a workbook's sheet.
+    split : str, optional
+        What separates the tags in a cell, or "none".
+    text : {"tags", "lists"}, optional
+        Keep each value whole, or cut list names into words and bigrams as the paper does.
+    stop_words, protected : list of str, optional
+        More words to drop; words to leave as they are.
+    aliases : dict, optional
+        Tags to rename, and so to merge.
+    keep_non_english : bool, default False
+        Keep list names in other languages.
+    min_users, min_labelers : int, optional
+        What a tag needs in order to stay: 10 and 5, or less below 2,000 users.
+    allowance : Allowance, optional
+        How large the unpacked table may be.
 
-def load(source: Source, min_users: int | None = None, min_labelers: int | None = None, **_: Any) -> Corpus:
-    """Read a corpus."""
+    Examples
+    --------
+    >>> table = pd.DataFrame({"tags": ["oil|energy", "Energy"], "city": ["Houston", "Denver"]})
+    >>> load(table).tags.names
+    ['energy', 'oil']
+    """
+    options = checked(options)
     if isinstance(source, str) and source == "demo":
         from lsprof.corpus.simulation import demo
 
-        return demo()
-    path = None if isinstance(source, pd.DataFrame) else Path(source)
-    if path and is_saved(path):
-        return reopen(path)
-    rows = _table(source).dropna(subset=["tag", "lat", "lon"])
-    rows["tag"] = rows["tag"].astype("str").str.strip().str.casefold()
-    share = min(rows["user"].nunique() / 2000, 1)
-    by_tag = rows.groupby("tag")
-    keep = by_tag["user"].transform("nunique") >= (min_users or max(1, round(10 * share)))
-    if "labeler" in rows:
-        keep &= by_tag["labeler"].transform("nunique") >= (min_labelers or max(1, round(5 * share)))
-    rows = rows[keep]
-    row, _ids = pd.factorize(rows["user"], sort=True)
-    column, names = pd.factorize(rows["tag"], sort=True)
-    counts = csr_array((rows["count"].to_numpy(np.float32), (row.astype("i4"), column.astype("i4"))))
-    users = rows.groupby("user", as_index=False)[["name", "place", "lat", "lon"]].first().fillna("")
-    labelers = None
-    if "labeler_lat" in rows and (known := rows["labeler_lat"].notna().to_numpy()).any():
-        who = pd.factorize(rows["labeler"][known], sort=True)[0]
-        at = rows[known].groupby("labeler")[["labeler_lat", "labeler_lon"]].first().to_numpy()
-        labelled = csr_array((np.ones(len(who), bool), (who, row[known])), shape=(len(at), len(users)))
-        labelers = Labelers(at[:, 0], at[:, 1], labelled)
-    simulated = bool(path and (path / "simulation.json").exists())
-    return Corpus(users, Vocabulary(list(names)), counts, path.stem if path else "table", simulated, labelers)
+        return _narrow(demo(), options)
+    source = _locate(source)
+    if isinstance(source, Path) and is_saved(source):
+        return _narrow(reopen(source), options)
+    # DuckDB is imported only now, so that a saved corpus opens without it.
+    from lsprof.corpus.reading.pipeline import read_corpus
+
+    return read_corpus(source, options, allowance)
 
 
-def read_queries(source: Source, corpus: Corpus) -> pd.DataFrame:
-    """Partly known profiles: `user, tag, count, lat, lon`."""
-    by_pair = _table(source).groupby(["user", "tag"], as_index=False, dropna=False)
-    return by_pair.agg({"count": "sum", "lat": "first", "lon": "first"})
+def read_queries(source: Source, corpus: Corpus, *, allowance: Allowance = OWN_FILE) -> pd.DataFrame:
+    """Read partly known profiles from a table like the one that `corpus` came from.
+
+    Returns
+    -------
+    DataFrame
+        `user, tag, count, lat, lon`, a row for each user and tag as typed. No user is dropped: one
+        without tags has a row with a missing tag, and one without a position has NaN coordinates.
+    """
+    from lsprof.corpus.reading.queries import read_profiles
+
+    return read_profiles(_locate(source), corpus, allowance)
+
+
+def _locate(source: Source) -> Path | pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source
+    if not isinstance(source, str | os.PathLike) or source == "":
+        raise InputError("The data must be a path, a pandas DataFrame or 'demo'.")
+    path = Path(source).expanduser()
+    if not path.exists():
+        remedy = " Download the file first." if "://" in str(source) else ""
+        raise InputError(f"No file or folder {str(source)!r}.{remedy}")
+    return path.parent if path.name == MANIFEST and is_saved(path.parent) else path
+
+
+def _narrow(corpus: Corpus, options: Options) -> Corpus:
+    """Apply to a finished corpus the one option that still can apply: a higher `min_users`."""
+    report = corpus.report or Report()
+    if late := [
+        name for name, value in options.items() if name != "min_users" and value != report.options.get(name)
+    ]:
+        raise InputError(
+            f"{corpus.title} is already read, so {flag(late[0])} cannot apply. Give it on import."
+        )
+    least = options.get("min_users")
+    if least is None:
+        return corpus
+    kept = corpus.users_per_tag >= least
+    if least < report.limits.get("min_users", 1) and len(corpus.tags.dropped):
+        raise InputError(
+            f"{corpus.title} was saved without the tags of fewer than {report.limits['min_users']} users. "
+            f"Import its source again with --min-users {least}."
+        )
+    if kept.all():
+        return corpus
+    if not kept.any():
+        raise InputError(f"No tag has {least:,} users; the commonest has {corpus.users_per_tag.max():,}.")
+    names = np.array(corpus.tags.names, object)
+    rule = f"fewer than {least:,} users (--min-users)"
+    dropped = pd.DataFrame({"tag": list(map(fold, names[~kept])), "reason": rule})
+    tags = Vocabulary(list(names[kept]), corpus.tags.cleaning, pd.concat([corpus.tags.dropped, dropped]))
+    counts = corpus.counts[:, np.flatnonzero(kept)]
+    tagged = np.diff(counts.indptr) > 0
+    report = Report(options={**report.options, **options}, limits={**report.limits, "min_users": least})
+    report.add("users", "kept", "", int(tagged.sum()))
+    report.add("users", "dropped", "every tag was dropped", int((~tagged).sum()))
+    report.add("tags", "kept", "", len(tags))
+    report.add("tags", "dropped", rule, len(dropped), list(names[~kept]))
+    return replace(corpus, tags=tags, counts=counts, report=report).select(tagged)

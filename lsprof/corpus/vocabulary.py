@@ -1,15 +1,33 @@
 """The one mapping between tags as people type them and columns of the count matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+import pandas as pd
+
+from lsprof.corpus.cleaning import Cleaning
+from lsprof.corpus.report import quoted
+from lsprof.corpus.spelling import fold, possible_singulars, singular
 from lsprof.errors import InputError, did_you_mean
 
 
 class Vocabulary(Sequence[str]):
-    """The kept tags in sorted order, so that the lower column is the name that sorts first."""
+    """The kept tags in sorted order, so that the lower column is the name that sorts first.
 
-    def __init__(self, names: Sequence[str]) -> None:
+    Attributes
+    ----------
+    cleaning : Cleaning
+        The rules that made the tags.
+    dropped : DataFrame
+        The folded `tag` and the `reason` of each tag that a vocabulary limit removed.
+    """
+
+    def __init__(
+        self, names: Sequence[str], cleaning: Cleaning | None = None, dropped: pd.DataFrame | None = None
+    ) -> None:
         self.names = list(names)
+        self.cleaning = cleaning or Cleaning()
+        self.dropped = pd.DataFrame({"tag": [], "reason": []}, dtype="str") if dropped is None else dropped
         self._columns = {name: column for column, name in enumerate(self.names)}
 
     def __len__(self) -> int:
@@ -18,20 +36,59 @@ class Vocabulary(Sequence[str]):
     def __getitem__(self, column):  # type: ignore[no-untyped-def]
         return self.names[column]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
     def __contains__(self, name: object) -> bool:
         return name in self._columns
 
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return {fold(name): column for column, name in enumerate(self.names)}
+
+    @cached_property
+    def _plurals(self) -> dict[str, str]:
+        """Tags that occur only as plurals, by what their singular might be."""
+        return {one: key for key in self._folded for one in possible_singulars(key)}
+
     def columns(self, text: str) -> list[int]:
-        """The columns that `text` stands for after the corpus's own cleaning; empty if there is none."""
-        column = self._columns.get(text, self._columns.get(text.strip().casefold()))
-        return [] if column is None else [column]
+        """The columns that `text` stands for after the corpus's own cleaning; empty if there is none.
+
+        With `text="lists"` these are its words and bigrams, as for any list name in the corpus.
+        """
+        if text in self._columns and (self.cleaning.text == "tags" or " " not in text):
+            return [self._columns[text]]
+        keys = self.cleaning.keys(text, self._folded)[0]
+        found = [self._find(key) for key in keys] + [self._folded.get(fold(text))]
+        if self.cleaning.text == "tags" and found[-1] is not None:
+            return [found[-1]]
+        return sorted({column for column in found if column is not None})
+
+    def _find(self, key: str) -> int | None:
+        if key not in self._folded and key in self._plurals and singular(self._plurals[key]) == key:
+            key = self._plurals[key]
+        return self._folded.get(key)
 
     def column(self, text: str) -> int:
         """The column of one tag, or an error that says where the tag went or what is near it."""
-        found = self.columns(text)
-        if len(found) != 1:
+        column = self._columns.get(text)
+        if column is None:
+            column = self._folded.get(fold(text), self._folded.get(self.cleaning.whole(text)))
+        if column is None and len(keys := self.cleaning.keys(text, self._folded)[0]) == 1:
+            column = self._find(keys[0])
+        if column is None:
             raise InputError(self.why_missing(text))
-        return found[0]
+        return column
 
     def why_missing(self, text: str) -> str:
-        return f"No tag {text!r} in this corpus.{did_you_mean(text, self.names)}"
+        """Where a tag went: the rule that dropped or split it, or else the kept tags that are near it."""
+        keys, rule = self.cleaning.keys(text, self._folded)
+        if not keys and text.strip():
+            return f"The tag {text!r} is dropped on import: {rule}."
+        spellings = {self.cleaning.whole(text), singular(fold(text)), *(keys if len(keys) == 1 else ())}
+        reasons = self.dropped["reason"][self.dropped["tag"].isin(spellings)]
+        if len(reasons):
+            return f"The tag {text!r} was dropped on import: {reasons.iloc[0]}."
+        if parts := [self.names[column] for column in self.columns(text)]:
+            return f"{text!r} is not one tag in this corpus. It has {quoted(parts)}."
+        return f"No tag {text!r} in this corpus.{did_you_mean(fold(text), self._folded)}"

@@ -1,0 +1,99 @@
+"""CSV and TSV: where the header is, and what separates the cells."""
+
+import csv
+import io
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lsprof.corpus.options import Options
+from lsprof.corpus.reading.names import familiar_names
+from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
+from lsprof.errors import InputError
+
+SEARCHED_ROWS = 60
+_DELIMITERS = ",;\t|"
+_SAMPLE_CHARACTERS = 120_000  # below the csv module's limit on one cell
+_SPARE_COLUMNS = 8
+_MAX_COLUMNS = 5_000
+
+
+def find_header(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, int]:
+    """How many familiar names the header has, and its row. Titles and export details may stand above it."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    familiar = [familiar_names(row, options) for row in rows]
+    if max(familiar, default=0) >= 2:
+        return max(familiar), familiar.index(max(familiar))
+    at = next((at for at, count in enumerate(filled) if count > 0.6 * max(filled)), 0)
+    return max(familiar[at : at + 1], default=0), at
+
+
+def _layout(sample: str, delimiter: str, options: Options) -> tuple[tuple[int, int], list[str], int]:
+    """How well a delimiter fits, the header that it gives, and the number of lines before the data."""
+    reader = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
+    records = [(row, reader.line_num) for row in itertools.islice(reader, SEARCHED_ROWS)]
+    familiar, at = find_header([row for row, _ in records], options)
+    header, lines = records[at]
+    regular = sum(len(row) == len(header) for row, _ in records[at:])
+    return (familiar, regular * (len(header) - 1)), header, lines
+
+
+def _uses_quotes(sample: str, delimiter: str) -> bool:
+    """Many TSV writers quote nothing, so that a cell may simply begin with a quotation mark."""
+    try:
+        list(csv.reader(io.StringIO(sample), delimiter=delimiter, strict=True))
+    except csv.Error as error:
+        return delimiter != "\t" or ("end of data" in str(error) and len(sample) == _SAMPLE_CHARACTERS)
+    return True
+
+
+def _has_cells_of_many_lines(path: Path) -> bool:
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 22) + file.readline():
+            if b'"' in chunk:
+                codes = np.frombuffer(chunk + b"\n", np.uint8)
+                quotes, ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
+                if (np.searchsorted(quotes, ends) % 2).any():
+                    return True
+    return False
+
+
+def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> Table:
+    """Open the workspace's own UTF-8 copy of a file. Every cell stays text."""
+    with copy.open(encoding="utf-8") as file:
+        sample = file.read(_SAMPLE_CHARACTERS)
+    if not sample.strip():
+        raise InputError(f"{name} is empty.")
+    if sample.lstrip().startswith("<"):
+        raise InputError(f"{name} is a web page or XML, not a table. Download the raw file.")
+    layouts = {delimiter: _layout(sample, delimiter, options) for delimiter in _DELIMITERS}
+    delimiter = max(layouts, key=lambda delimiter: layouts[delimiter][0])
+    _, header, lines = layouts[delimiter]
+    if len(header) > _MAX_COLUMNS:
+        raise InputError(f"{name} has more than {_MAX_COLUMNS:,} columns. Put each user's tags in one.")
+    top = "".join(io.StringIO(sample).readlines()[:lines])
+    if lines > 1 + "".join(header).count("\n"):
+        work.note(f"The header of {name} is on line {lines}; the lines above it were skipped.")
+    quote = '"' if _uses_quotes(sample, delimiter) else ""
+    with copy.open("rb+") as file:
+        file.write(b"\n" * len(top.encode()))
+        # DuckDB passes over a quote that is still open at the end of the file; this blank row exposes it.
+        file.seek(0, io.SEEK_END)
+        file.write(f"\n{quote} {quote}\n".encode())
+
+    table = Table(name, work.new_name())
+    for at, title in enumerate(header):
+        table.add(" ".join(title.split()) or f"column {at + 1}", f"c{at}")
+    cells = [f"c{at}" for at in range(len(header) + _SPARE_COLUMNS)]
+    table.overflows = f"coalesce(trim(c{len(header)}) <> '' OR trim(c{len(header) + 1}) <> '', false)"
+    work.run(f"""
+        CREATE VIEW {table.view} AS FROM read_csv(
+            {exact_path(copy)}, columns = {dict.fromkeys(cells, "VARCHAR")}, auto_detect = false,
+            header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{quote}',
+            new_line = '\\n', null_padding = true, hive_partitioning = false,
+            parallel = {not _has_cells_of_many_lines(copy)})
+        WHERE CASE WHEN trim(c0) NOT IN ('', '```', chr(9)) THEN true
+            ELSE trim(concat({", ".join(cells[1:])})) <> '' END""")
+    return table

@@ -1,0 +1,134 @@
+"""The whole way from a source to a corpus."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lsprof.corpus.cleaning import Cleaning
+from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.options import MAX_TAGS_PER_USER, Allowance, Options
+from lsprof.corpus.reading.accounts import account, nothing_left
+from lsprof.corpus.reading.files import SUFFIXES, open_source, source_name
+from lsprof.corpus.reading.limiting import clean_tags, limit_tags
+from lsprof.corpus.reading.names import plain
+from lsprof.corpus.reading.roles import Roles, find_roles, listing
+from lsprof.corpus.reading.staging import Layout, stage
+from lsprof.corpus.reading.workspace import Workspace, workspace
+from lsprof.corpus.store import read_parts
+from lsprof.errors import InputError
+
+
+def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowance) -> Corpus:
+    with workspace(source_name(source), allowance) as work:
+        work.report.options = dict(options)
+        tables = open_source(work, source, options)
+        layout = Layout(tables[0], tables[-1], roles := find_roles(work, tables, options))
+        if roles.tag:
+            _require_positions(layout)
+        stage(work, layout, options)
+        cleaning = _cleaning(work, roles, options)
+        names = clean_tags(work, cleaning)
+        kept, dropped = limit_tags(work, names, options, bool(roles.labeler))
+        _keep(work, kept)
+        account(work, layout)
+        if not len(kept):
+            raise nothing_left(work, source_name(source))
+        files = _write_matrices(work, roles)
+        for part, table in (
+            ("tags", pd.DataFrame({"tag": [names[at] for at in kept]})),
+            ("dropped", dropped),
+        ):
+            files[part] = work.folder / f"final_{part}.parquet"
+            table.to_parquet(files[part])
+        work.db.close()  # its memory is free before the arrays take theirs
+        name, simulated = _identity(source)
+        return read_parts(files, cleaning, name=name, simulated=simulated, report=work.report)
+
+
+def _identity(source: Path | pd.DataFrame) -> tuple[str, bool]:
+    """The corpus's name, and whether the simulator wrote it."""
+    if isinstance(source, pd.DataFrame):
+        return "table", False
+    name = source = source.resolve()
+    while source.is_file() and name.suffix.lower() in SUFFIXES:
+        name = name.with_suffix("")
+    return name.name, (source / "simulation.json").exists()
+
+
+def _require_positions(layout: Layout) -> None:
+    roles, table = layout.roles, layout.users
+    if roles.has_coordinates:
+        return
+    if roles.lat or roles.lon:
+        axis, option = ("longitudes", "--lon-column") if roles.lat else ("latitudes", "--lat-column")
+        raise InputError(
+            f"Found no column of {axis} in {table.name}: name it with {option}. {listing(table)}"
+        )
+    if not roles.place:
+        raise InputError(
+            f"Found no positions in {table.name}: name them with --lat-column and --lon-column, "
+            f"--position-column or --place-column. {listing(table)}"
+        )
+
+
+def _cleaning(work: Workspace, roles: Roles, options: Options) -> Cleaning:
+    text = options.get("text", "tags")
+    if "text" not in options and all(plain(name).rstrip("s") in ("list", "listname") for name in roles.tag):
+        text = "lists"
+        work.note(f"Cut the names in {roles.tag[0]!r} into words and bigrams; --text tags keeps them whole.")
+    return Cleaning(
+        text,
+        options.get("stop_words", []),
+        options.get("aliases", {}),
+        options.get("protected", []),
+        options.get("keep_non_english", False),
+    )
+
+
+def _keep(work: Workspace, terms: np.ndarray) -> None:
+    """Make `kept_tags` and `kept_users`, which give each its place in the count matrix."""
+    work.db.register(
+        "chosen", pa.table({"term": terms.astype(np.int32), "at": np.arange(len(terms), dtype=np.int32)})
+    )
+    work.run("CREATE TABLE kept_tags(term, place) AS FROM chosen")
+    work.store(
+        "kept_users",
+        """SELECT *, (row_number() OVER (ORDER BY id) - 1)::INT AS place FROM (
+            SELECT totals.user AS id, count(*) AS tags FROM totals SEMI JOIN kept_tags USING (term) GROUP BY 1)""",
+    )
+    for user, tags in work.rows(f"""
+        SELECT key, tags FROM kept_users JOIN people USING (id) WHERE tags > {MAX_TAGS_PER_USER}
+        ORDER BY tags DESC, key LIMIT 1"""):
+        raise InputError(
+            f"User {user!r} has {tags:,} tags, and the limit is {MAX_TAGS_PER_USER:,}. "
+            "Check --user-column, or raise --min-users."
+        )
+
+
+def _write_matrices(work: Workspace, roles: Roles) -> dict[str, Path]:
+    """The large parts of the corpus, laid out as in a saved one."""
+    queries = {
+        "users": """
+            SELECT key AS user, coalesce(name, '') AS name, coalesce(people.place, '') AS place, lat, lon
+            FROM people SEMI JOIN kept_users USING (id) ORDER BY id""",
+        "counts": """
+            SELECT kept_users.place AS row, kept_tags.place AS column, n AS count
+            FROM totals JOIN kept_tags USING (term) JOIN kept_users ON totals.user = id ORDER BY 1, 2""",
+    }
+    if roles.labeler_lat and roles.labeler_lon:
+        work.run("""
+            CREATE VIEW kept_labels AS SELECT labeler, labels.user FROM labels SEMI JOIN kept_cells USING (cell)
+            WHERE row_fault IS NULL""")
+        work.store(
+            "kept_labelers",
+            """SELECT id, (row_number() OVER (ORDER BY id) - 1)::INT AS place, lat, lon FROM labelers
+                WHERE placed AND id IN (SELECT DISTINCT labeler FROM kept_labels)""",
+        )
+        queries["labelers"] = "SELECT lat, lon FROM kept_labelers ORDER BY id"
+        queries["labelled"] = """
+            SELECT DISTINCT kept_labelers.place AS row, kept_users.place AS column FROM kept_labels
+            JOIN kept_labelers ON labeler = kept_labelers.id JOIN kept_users ON kept_labels.user = kept_users.id
+            ORDER BY 1, 2"""
+    return {part: work.store(f"final_{part}", sql, in_order=True) for part, sql in queries.items()}

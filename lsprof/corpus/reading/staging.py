@@ -1,0 +1,120 @@
+"""The steps that a corpus and a file of queries share: from tables to rows of integer ids."""
+
+import re
+from dataclasses import dataclass
+
+from lsprof.corpus.options import MAX_COUNT, Options
+from lsprof.corpus.reading import coordinates
+from lsprof.corpus.reading.people import give_ids, place_users
+from lsprof.corpus.reading.roles import Roles, listing
+from lsprof.corpus.reading.splitting import cell_sql, has_tag_sql, split_cells
+from lsprof.corpus.reading.workspace import Table, Workspace
+from lsprof.errors import InputError
+
+# Why a row of `labels` is of no use; its `fault` is the position in this list, from 1.
+ROW_FAULTS = (
+    "more cells than the header; quote cells that hold the separator",
+    "no user id",
+    "the user is not in the users table",
+    "no tag",
+    "the count is not a number above 0",
+    "the user has no position",
+)
+NO_TAG, NO_POSITION = 4, 6
+_GROUPED_DIGITS = r"[1-9]\d{0,2}(?:[.,' \xa0]\d{3})+"
+
+
+@dataclass
+class Layout:
+    """The tables of a source, which may be one and the same, and the roles of their columns."""
+
+    users: Table
+    labels: Table
+    roles: Roles
+
+
+def stage(work: Workspace, layout: Layout, options: Options, barred: str = "") -> None:
+    """Make `labels`, with a row of ids for each row of the source, and the tables that the ids refer to."""
+    users, labels, roles = layout.users, layout.labels, layout.roles
+    if not work.rows(f"SELECT 1 FROM {labels.view} LIMIT 1"):
+        raise InputError(f"There are no rows below the header of {labels.name}.")
+    if not roles.tag:
+        raise InputError(
+            f"Found no column of tags in {labels.name}: name it with --tag-column. {listing(labels)}"
+        )
+    if users is not labels:
+        for table, column in ((users, roles.user), (labels, roles.label_user)):
+            if not column:
+                raise InputError(
+                    f"Found no user ids in {table.name}: name them with --user-column. {listing(table)}"
+                )
+    elif not roles.user:
+        give_ids(work, users, roles, options)
+    cell = cell_sql(labels, roles.tag)
+    place_users(work, users, roles, options, has_tag_sql(cell) if users is labels else "false")
+    rows, people = work.row("SELECT (SELECT sum(n) FROM sites), count(*) FROM people")
+    if users is not labels:
+        (rows,) = work.row(f"SELECT count(*) FROM {labels.view}")
+    split_cells(work, labels, roles.tag, options.get("split"), (rows or 0) < 1.2 * people, barred)
+
+    labeler = labels.key(roles.labeler)
+    if roles.labeler:
+        _list_labelers(work, labels, roles)
+    work.store(
+        "labels",
+        f"""SELECT people.id AS user, cells.id AS cell, source.n::FLOAT AS n,
+                {"labelers.id" if roles.labeler else "NULL::INT"} AS labeler,
+                people.lat IS NOT NULL AS placed,
+                CASE WHEN overflows THEN 1 WHEN source.key IS NULL THEN 2 WHEN people.id IS NULL THEN 3
+                    WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5 WHEN people.lat IS NULL THEN 6
+                    END::TINYINT AS row_fault,
+                CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault = 5 THEN written
+                    WHEN row_fault IS NOT NULL THEN source.key END AS example
+            FROM (
+                SELECT {labels.key(roles.label_user)} AS key, {cell} AS cell, {labeler} AS labeler,
+                    {labels.text(roles.count)} AS written, {_count_sql(work, labels, roles.count)} AS n,
+                    {labels.overflows} AS overflows
+                FROM {labels.view}) AS source
+            LEFT JOIN people ON source.key = people.key LEFT JOIN cells ON source.cell = cells.cell
+            {"LEFT JOIN labelers ON source.labeler = labelers.key" if roles.labeler else ""}""",
+    )
+
+
+def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
+    """A blank count is 1, and one that cannot be used is NULL."""
+    if not column:
+        return "1"
+    number = f"coalesce({table.numbers[column]}, 1)" if column in table.numbers else None
+    if not number:
+        text = f"coalesce({table.key(column)}, '1')"
+        odd = work.column(
+            f"SELECT DISTINCT {text} AS t FROM {table.view} WHERE NOT regexp_full_match(t, '\\d+') AND regexp_full_match(t, '[\\d.,'' \\xa0]+') LIMIT 10000"
+        )
+        # Among whole numbers 1,234 and 1.234 are thousands; beside any 0.5 they are fractions.
+        if odd and all(re.fullmatch(_GROUPED_DIGITS, value) for value in odd):
+            work.note(
+                f"Read counts such as {min(odd)!r} as thousands, since all the others are whole numbers."
+            )
+            text = f"regexp_replace({text}, '[.,'' \\xa0]', '', 'g')"
+        number = f"coalesce(try_cast({text} AS DOUBLE), try_cast(plain_digits({text}) AS DOUBLE))"
+    return f"CASE WHEN {number} BETWEEN 1e-12 AND {MAX_COUNT} THEN {number} END"
+
+
+def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:
+    """Make `labelers`. As with users, one at several positions gets the one on most rows."""
+    lat = coordinates.degrees(table, roles.labeler_lat, "first")
+    lon = coordinates.degrees(table, roles.labeler_lon, "second")
+    work.store(
+        "labeler_spots",
+        f"""SELECT key, n, {lat} AS lat, {lon} AS lon FROM (
+                SELECT {table.key(roles.labeler)} AS key, {table.value(roles.labeler_lat)} AS first,
+                    {table.value(roles.labeler_lon)} AS second, count(*) AS n
+                FROM {table.view} GROUP BY 1, 2, 3)
+            WHERE key IS NOT NULL""",
+    )
+    work.store(
+        "labelers",
+        """SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id, * FROM (
+                SELECT key, lat, lon, position_fault('', lat, lon) IS NULL AS placed FROM labeler_spots
+                QUALIFY row_number() OVER (PARTITION BY key ORDER BY placed DESC, n DESC, lat DESC, lon DESC) = 1)""",
+    )

@@ -1,0 +1,73 @@
+"""Parquet files and DataFrames, whose columns have types."""
+
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb.sqltypes import DuckDBPyType
+
+from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
+from lsprof.errors import InputError
+
+_FRACTIONAL = ("float", "double", "decimal")
+_NESTED = ("struct", "list", "map", "array")
+
+
+def open_parquet(work: Workspace, path: Path) -> Table:
+    """One file, or a folder of parts."""
+    files = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
+    try:
+        footers = [pq.read_metadata(file) for file in files]
+        size = sum(
+            footer.row_group(at).total_byte_size for footer in footers for at in range(footer.num_row_groups)
+        )
+        work.allowance.check(path.name, size, sum(footer.num_rows for footer in footers))
+        paths = ", ".join(map(exact_path, files))
+        return _open(work, path.name, f"read_parquet([{paths}], hive_partitioning = {path.is_dir()})")
+    except (pa.ArrowException, duckdb.Error, OSError) as error:
+        raise InputError(f"{path.name} is a damaged or unfinished Parquet file.") from error
+
+
+def open_frame(work: Workspace, frame: pd.DataFrame) -> Table:
+    if any(name is not None and name not in frame for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    if frame.columns.empty:
+        raise InputError("The table is empty.")
+    name = work.new_name()
+    titles = [str(title) for title in frame.columns]
+    columns = {f"c{at}": _to_arrow(frame.iloc[:, at]) for at in range(len(titles))}
+    work.db.register(name, pa.table(columns))
+    return _open(work, "the table", name, titles)
+
+
+def _to_arrow(column: pd.Series) -> pa.Array:
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError):  # mixed types, or objects such as geometries
+        return pa.array(column.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+
+
+def _open(work: Workspace, name: str, source: str, titles: list[str] | None = None) -> Table:
+    relation = work.db.sql(f"FROM {source}")
+    table = Table(name, work.new_name())
+    cells = ", ".join(f"c{at}" for at in range(len(relation.columns)))
+    work.run(f"CREATE VIEW {table.view} AS FROM {source} AS original({cells})")
+    for at, (title, kind) in enumerate(zip(titles or relation.columns, relation.types, strict=True)):
+        _add(table, title.strip(), f"c{at}", kind)
+    return table
+
+
+def _add(table: Table, name: str, sql: str, kind: DuckDBPyType) -> None:
+    if kind.id in _NESTED:
+        table.add(name, f"to_json({sql})::VARCHAR")
+        for child, child_kind in kind.children if kind.id == "struct" else ():
+            if isinstance(child_kind, DuckDBPyType) and child:
+                _add(table, f"{name}.{child}", f"struct_extract({sql}, {literal(child)})", child_kind)
+    elif kind.id in _FRACTIONAL:
+        # Whole ids turn into floats as soon as one is missing; 7.0 is still user 7.
+        number = f"nullif({sql}::DOUBLE, 'nan')"
+        table.add(name, f"regexp_replace({number}::VARCHAR, '\\.0$', '')", number)
+    else:
+        table.add(name, f"{sql}::VARCHAR", f"{sql}::DOUBLE" if kind.id.endswith(("int", "integer")) else None)

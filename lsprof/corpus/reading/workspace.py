@@ -1,0 +1,135 @@
+"""A private DuckDB database that spills to a temporary folder, and the tables opened in it."""
+
+import glob
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+
+from lsprof.corpus.options import Allowance
+from lsprof.corpus.report import Report, quoted, shorten
+from lsprof.errors import InputError
+
+_SETTINGS: dict[str, Any] = {
+    "memory_limit": "1800MB",
+    "preserve_insertion_order": False,
+    "enable_external_file_cache": False,
+    "autoinstall_known_extensions": False,
+}
+_MAX_THREADS = 4  # each needs its share of the memory limit
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def exact_path(path: Path) -> str:
+    """A path for DuckDB's readers, which would take [ and * as wildcards."""
+    return literal(glob.escape(str(path.absolute())))
+
+
+@dataclass
+class Table:
+    """A view, and the SQL for each of its columns by the name that the analyst knows."""
+
+    name: str
+    view: str
+    texts: dict[str, str] = field(default_factory=dict)
+    numbers: dict[str, str] = field(default_factory=dict)  # the columns that are stored as numbers
+    overflows: str = "false"  # whether a row has more cells than the header
+
+    def add(self, name: str, text: str, number: str | None = None) -> None:
+        names = itertools.chain([name], (f"{name} ({copy})" for copy in itertools.count(2)))
+        name = next(name for name in names if name not in self.texts)
+        self.texts[name] = text
+        if number:
+            self.numbers[name] = number
+
+    def text(self, column: str | None) -> str:
+        return self.texts[column] if column else "NULL::VARCHAR"
+
+    def key(self, column: str | None) -> str:
+        """A column as ids or names: trimmed, in one Unicode form, and NULL where blank."""
+        return f"nullif(nfc_normalize(trim({self.text(column)})), '')"
+
+    def value(self, column: str | None) -> str:
+        """A column as it is stored, which saves writing numbers out only to parse them again."""
+        return self.numbers.get(column or "") or self.text(column)
+
+
+class Workspace:
+    """The state of one reading."""
+
+    def __init__(self, folder: Path, allowance: Allowance) -> None:
+        self.folder, self.allowance = folder, allowance
+        self.report = Report()
+        self.db = duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")})
+        self.run("SET enable_progress_bar = false")
+        self.run(f"SET threads = least(current_setting('threads'), {_MAX_THREADS})")
+        self._numbers = itertools.count()
+
+    def new_name(self) -> str:
+        return f"source{next(self._numbers)}"
+
+    def note(self, text: str) -> None:
+        if text not in self.report.notes:
+            self.report.notes.append(text)
+
+    def run(self, sql: str) -> None:
+        self.db.execute(sql)
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.db.execute(sql).fetchall()
+
+    def row(self, sql: str) -> tuple[Any, ...]:
+        return self.rows(sql)[0]
+
+    def column(self, sql: str) -> list[Any]:
+        return [row[0] for row in self.rows(sql)]
+
+    def store(self, name: str, sql: str, in_order: bool = False) -> Path:
+        """Keep a result as a view of a Parquet file, which is compact and takes none of the memory limit."""
+        path = self.folder / f"{name}.parquet"
+        self.run(f"SET preserve_insertion_order = {in_order}")
+        self.run(f"COPY ({sql}) TO {literal(path)} (FORMAT parquet)")
+        self.run("SET preserve_insertion_order = false")
+        self.run(f"CREATE VIEW {name} AS FROM read_parquet({exact_path(path)}, hive_partitioning = false)")
+        return path
+
+    def head(self, table: Table, columns: list[str], rows: int) -> dict[str, list[str | None]]:
+        """The first rows, as text."""
+        self.run("SET preserve_insertion_order = true")
+        cells = self.rows(f"SELECT {', '.join(map(table.key, columns))} FROM {table.view} LIMIT {rows}")
+        self.run("SET preserve_insertion_order = false")
+        return {name: [row[at] for row in cells] for at, name in enumerate(columns)}
+
+
+@contextmanager
+def workspace(name: str, allowance: Allowance) -> Iterator[Workspace]:
+    """DuckDB reads lazily, so a fault in a file can surface at any step. Here it becomes one sentence."""
+    with TemporaryDirectory(prefix="lsprof-") as folder:
+        work = Workspace(Path(folder), allowance)
+        try:
+            yield work
+        except (duckdb.InvalidInputException, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise InputError(f"Cannot read {name}: {_cause(str(error), folder)}") from error
+        finally:
+            work.db.close()
+
+
+def _cause(message: str, folder: str) -> str:
+    line = quoted([message.partition("Original Line: ")[2].partition("\n")[0]])
+    if "unterminated quote" in message:
+        return f"the row {line} has a quote that is never closed, or text after a closing quote."
+    if "Expected Number of Columns" in message:
+        return f"the row {line} has many more cells than the header. Quote cells that hold the separator."
+    if "No space left" in message or "Out of Memory" in message:
+        return "the temporary folder is full or memory ran out. Set TMPDIR to a larger disk."
+    if "Malformed JSON" in message:
+        return f"it is not valid JSON ({shorten(message.partition('at byte')[2].partition(': ')[2].partition('.')[0])})."
+    return message.partition("\n")[0].partition(": ")[2].replace(folder, "")

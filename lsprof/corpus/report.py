@@ -1,0 +1,119 @@
+"""The import report: what became of every row, user and tag."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import pandas as pd
+
+EXAMPLES = 5
+_EXAMPLE_LENGTH = 80
+_FOUND = {
+    "rows": "rows",
+    "rows_with_position": "with a valid position",
+    "rows_with_tag": "with a tag",
+    "rows_with_both": "with both",
+    "raw_tags": "distinct raw tags",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """So many things of one kind had this fate, by this rule."""
+
+    kind: str  # rows, users, raw tags, tags or positions
+    fate: str  # kept, merged, dropped, assumed or noted
+    rule: str
+    count: int
+    examples: list[str]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "examples", [shorten(text) for text in self.examples[:EXAMPLES]])
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= _EXAMPLE_LENGTH else text[: _EXAMPLE_LENGTH - 1] + "…"
+
+
+@dataclass
+class Report:
+    """How a corpus was read. `print(corpus.report)` shows it.
+
+    Attributes
+    ----------
+    found : dict
+        What the table held before any cleaning: `rows`, `rows_with_position`, `rows_with_tag`,
+        `rows_with_both`, `raw_tags`, `users`, and `tags` (cleaned, but not yet limited).
+    lines : list of Line
+        The lines of each kind add up to that kind's figure in `found`. Those of the kind "positions"
+        are remarks, and count users.
+    columns : dict
+        The columns that had each role.
+    notes : list of str
+        What was assumed, with the option that changes it.
+    options : dict
+        The reading options that were given.
+    limits : dict
+        The vocabulary limits that applied.
+    """
+
+    found: dict[str, int] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    limits: dict[str, int] = field(default_factory=dict)
+
+    def add(self, kind: str, fate: str, rule: str, count: int, examples: list[str] | None = None) -> None:
+        if count:
+            self.lines.append(Line(kind, fate, rule, int(count), examples or []))
+
+    def total(self, kind: str, fate: str | None = None) -> int:
+        return sum(line.count for line in self.lines if line.kind == kind and fate in (None, line.fate))
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        return {kind: self.total(kind, "dropped") for kind in ("rows", "users", "tags")}
+
+    def remarks(self) -> list[str]:
+        """What was assumed and dropped, in brief."""
+        doubts = [line for line in self.lines if line.kind == "positions" and line.fate == "assumed"]
+        remarks = self.notes + [
+            f"For {d.count:,} of the users, {d.rule} ({quoted(d.examples[:2])})." for d in doubts
+        ]
+        losses = [
+            f"{count:,} of {self.total(kind):,} {kind}" for kind, count in self.dropped.items() if count
+        ]
+        return remarks + [f"Dropped {', '.join(losses)}; `lsprof info` says why."] * bool(losses)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a line: `kind, fate, rule, count, examples`."""
+        frame = pd.DataFrame(map(asdict, self.lines), columns=list(Line.__annotations__))
+        return frame.assign(examples=frame["examples"].map("; ".join))
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Report":
+        return cls(**{**saved, "lines": [Line(**line) for line in saved["lines"]]})
+
+    def __str__(self) -> str:
+        text = []
+        if self.columns:
+            text += ["Columns", *(f"{role:>12}  {quoted(names)}" for role, names in self.columns.items())]
+            text += ["", "Found", *(f"{self.found[key]:>12,}  {label}" for key, label in _FOUND.items())]
+        for kind in dict.fromkeys(line.kind for line in self.lines):
+            text += ["", kind.capitalize()]
+            for line in self.lines:
+                if line.kind == kind:
+                    verdict = ": ".join(part for part in (line.fate, line.rule) if part not in ("", "noted"))
+                    examples = f" ({quoted(line.examples)})" if line.examples else ""
+                    text.append(f"{line.count:>12,}  {verdict}{examples}")
+        if self.notes:
+            text += ["", "Notes", *(f"  {note}" for note in self.notes)]
+        return "\n".join(text)
+
+
+def quoted(texts: list[str]) -> str:
+    """Other people's text in a sentence: in quotes, with control characters spelt out."""
+    return ", ".join(repr(shorten(text)) for text in texts)

@@ -1,0 +1,1 @@
+"""Public data for those who have no file of their own."""
