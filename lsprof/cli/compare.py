@@ -19,8 +19,8 @@ commands = typer.Typer()
 
 Table = Literal["pairs", "shifts", "common", "parents", "agreement", "tags", "cities"]
 TABLE_HELP = (
-    "pairs that differ; tags whose meaning shifts; tags more common in one place; changed parents; the trees' "
-    "agreement. With no --at: the corpus's most location-dependent tags, or how alike its main cities are."
+    "pairs that differ; tags whose meaning shifts; tags more common in one place; changed parents; the "
+    "trees' agreement. With no --at: the most location-dependent tags, or how alike the main cities are."
 )
 
 

@@ -26,8 +26,8 @@ def real_moves(
     if not len(rows) or not there.any():
         return moved
     tests = Sides(corpus, here, there).test(np.column_stack([tags[rows], new[rows]]), estimate=False)
-    # The new parent was picked because it looked good, so the correction is for every pair it could have been,
-    # and for two tests of each.
+    # The new parent was picked because it looked good, so the correction is for every pair that it could
+    # have been, and for two tests of each.
     eligible = np.count_nonzero(users >= MIN_USERS)
     most_p = FALSE_MARK_CHANCE / max(eligible * (eligible - 1), 1)
     backed = (tests["both_0"] >= MIN_USERS).to_numpy()

@@ -1,6 +1,6 @@
 """A tag's similarities over the whole map: in each cell, what a `Locale` at the cell's centre would say.
 
-Users are first summed in small groups of neighbours, so the cost is cells times groups, whatever their number.
+Users are first summed in small groups of neighbours, so the cost is cells times groups, not times users.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from lsprof.compiled import run_in_threads
 from lsprof.contrast.cells import cells_near
 from lsprof.contrast.counting import MIN_USERS
+from lsprof.contrast.partners import local_partners
 from lsprof.contrast.terms import Terms, pair_terms
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
@@ -24,7 +25,6 @@ from lsprof.geo.hubs import grid_cells
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
 
-NEIGHBOURS_TRIED, MOST_PARTNERS = 30, 6
 _MOST_GROUPS = 5000
 _CELLS_AT_ONCE = 64
 
@@ -52,9 +52,8 @@ def tag_surface(
 ) -> Surface:
     """Which of `partners` is most similar to `tag` in each cell of the map, and how similar.
 
-    One partner maps that pair. With none, up to six compete: of the tag's neighbours, those that somewhere
-    rise furthest above their global similarity. A cell is left out unless the weights of each tag's users add
-    up to five there.
+    One partner maps that pair. With none, those of `local_partners` compete. A cell is left out unless the
+    weights of each tag's users add up to five there.
 
     Examples
     --------
@@ -65,9 +64,8 @@ def tag_surface(
     """
     overall = Locale(corpus, None, settings)
     settings, weighing, column = overall.settings, overall.weighing(measure), corpus.tags.column(tag)
-    # Cosine favours common tags, which a tag's many rare children would otherwise crowd out.
-    near = (overall.neighbours(tag, each, NEIGHBOURS_TRIED)["tag"] for each in (measure, "cosine"))
-    others = np.unique([corpus.tags.column(other) for other in partners or pd.concat(near)]).astype(int)
+    partners = list(partners) or local_partners(corpus, tag, settings, measure)
+    others = np.array(list(dict.fromkeys(map(corpus.tags.column, partners))), int)
     if column in others:
         raise InputError(f"{tag!r} cannot be its own partner: choose another tag.")
     if not len(others):
@@ -85,8 +83,7 @@ def tag_surface(
         overall.similarity_row(column, measure)[others],
     )
     values = shrunk(local, everywhere, evidence, settings.shrink)
-    rivals = np.arange(len(others)) if partners else _most_local(values - everywhere, evidence)
-    winners, ranked = rivals[values[:, rivals].argmax(axis=1)], np.sort(values[:, rivals], axis=1)
+    winners, ranked = values.argmax(axis=1), np.sort(values, axis=1)
     rows = np.flatnonzero(evidence[np.arange(len(lat)), winners] >= MIN_USERS)
     winners, centres, both = winners[rows], centres[:, rows], np.zeros(len(rows), int)
     for winner in np.unique(winners):
@@ -100,18 +97,11 @@ def tag_surface(
             "partner": pd.array([corpus.tags[other] for other in others[winners]], "str"),
             "similarity": values[rows, winners],
             "global_similarity": everywhere[winners],
-            "lead": (ranked[:, -1] - ranked[:, -2])[rows] if len(rivals) > 1 else np.nan,
+            "lead": (ranked[:, -1] - ranked[:, -2])[rows] if len(others) > 1 else np.nan,
         }
         | {name: pd.Series(count, dtype="Int64").mask(count < MIN_USERS) for name, count in counts.items()}
     )
-    return Surface(corpus.tags[column], [corpus.tags[other] for other in others[rivals]], cells, step)
-
-
-def _most_local(gains: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-    """The partners with the best supported gain in any cell: at least two, and none far behind the first."""
-    peaks = (gains * np.sqrt(evidence)).max(axis=0, initial=0)
-    best = np.argsort(-peaks, kind="stable")[:MOST_PARTNERS]
-    return best[: max(2, np.count_nonzero(peaks[best] > peaks.max() / 3))]
+    return Surface(corpus.tags[column], [corpus.tags[other] for other in others], cells, step)
 
 
 def _weighted_sums(

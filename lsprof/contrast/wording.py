@@ -37,7 +37,7 @@ def difference(row: pd.Series) -> str:
 def no_difference(users: dict[str, int], searched: int) -> str:
     sizes = ", ".join(f"{count:,} {_in(place)}" for place, count in users.items())
     if not searched:
-        return f"There are too few users to tell any difference from chance ({sizes}). A wider band takes in more."
+        return f"There are too few users to tell a difference from chance ({sizes}): try a wider band."
     return (
         f"No pair of tags differs by more than chance, of {searched:,} tested. "
         f"Small differences can hide among this many users ({sizes})."
@@ -55,9 +55,7 @@ def nobody_in(locale: Locale) -> str:
     """Why no user speaks for a place."""
     band = f"{locale.settings.band:g} miles"
     if locale.place is None:
-        return (
-            f"Every user is within {band} of the places named, so there is nowhere else: try a narrower band."
-        )
+        return f"Every user is within {band} of these places, so there is nowhere else: narrow the band."
     if locale.in_band.any():
         return (
             f"Every user within {band} of {locale.name} is nearer to another of these places: leave one out."
