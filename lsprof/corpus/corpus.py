@@ -1,6 +1,7 @@
 """Users, their positions and their tag counts."""
 
 import hashlib
+from bisect import bisect_left
 import os
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -111,7 +112,7 @@ class Corpus:
     def row(self, user: str) -> int:
         """The row of a user, given by id or by a name that only one user has."""
         user = str(user)
-        row = int(self._ids.searchsorted(user))
+        row = bisect_left(self._ids, user)
         if row < len(self._ids) and self._ids[row] == user:
             return row
         named = np.flatnonzero(self.users["name"] == user) if user else np.empty(0, int)
