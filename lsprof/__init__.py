@@ -21,6 +21,7 @@ _HOMES = {
     "simulate": "corpus.simulation",
     "tag_surface": "contrast.surface",
     "tune": "evaluation.tuning",
+    "write_atlas": "folksonomy.atlas",
 }
 __all__ = list(_HOMES)
 

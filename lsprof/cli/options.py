@@ -19,6 +19,7 @@ PlacesOption = Annotated[list[str], typer.Option("--at", metavar="PLACE", help=f
 MeasureOption = Annotated[Measure, typer.Option(help="The similarity between tags.")]
 BuilderOption = Annotated[Builder, typer.Option(help="How each tag's parent is chosen.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace what is at the destination.")]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
 ]

@@ -1,3 +1,102 @@
+"""The command that completes profiles."""
+
+import csv
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
 import typer
 
+from lsprof.cli.folksonomy import note_evidence
+from lsprof.cli.options import (
+    FormatOption,
+    OverwriteOption,
+    SchedulerOption,
+    SeedOption,
+    option_groups,
+    zone_options,
+)
+from lsprof.cli.output import note, progress_bar, write_table
+from lsprof.cli.reading import corpus_options
+from lsprof.errors import InputError
+from lsprof.settings import Settings
+
 commands = typer.Typer()
+
+
+@commands.command()
+@option_groups(settings=zone_options, corpus=corpus_options)
+def predict(
+    corpus: Any,
+    settings: Settings,
+    user: Annotated[str | None, typer.Option(metavar="ID", help="Complete a stored user's profile.")] = None,
+    tags: Annotated[
+        str | None, typer.Option(metavar="A,B", help='Seen tags; quote one with a comma: "a, b".')
+    ] = None,
+    queries: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table like DATA, to complete.")
+    ] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Complete every stored user's profile.")] = False,
+    at: Annotated[
+        str | None, typer.Option(metavar="PLACE", help="Default: the user's home, or global.")
+    ] = None,
+    model: Annotated[Literal["boosted", "paper", "cf-knn", "popularity"], typer.Option()] = "boosted",
+    top: Annotated[int, typer.Option(min=1, help="How many tags to predict for each profile.")] = 5,
+    specificity: Annotated[
+        float, typer.Option(help="0 for likely tags, up to 1 for informative ones.")
+    ] = 0.0,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the fitted profiler.")] = None,
+    load: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Use a saved profiler and its settings.")
+    ] = None,
+    overwrite: OverwriteOption = False,
+    seed: SeedOption = 0,
+    scheduler: SchedulerOption = None,
+    output_format: FormatOption = "text",
+) -> None:
+    """Predict the tags that profiles lack, and say why."""
+    from lsprof.folksonomy.locale import Locale
+    from lsprof.profiling.profiler import Profiler
+
+    in_bulk = queries is not None or everyone
+    if (user is not None) + (tags is not None) + (queries is not None) + everyone != 1:
+        raise InputError("Give exactly one of --user, --tags, --queries and --all.")
+    if in_bulk and at is not None:
+        raise InputError(
+            "--at does not go with --queries or --all: each profile is completed at its own position."
+        )
+    if load and (settings, model, seed) != (Settings(), "boosted", 0):
+        raise InputError("A saved profiler brings its own model, seed and settings: leave those options out.")
+    seen = None if tags is None else _split_tags(tags, corpus)
+    if user is not None:
+        corpus.row(user)
+    if at is not None:
+        note_evidence(Locale(corpus, at, settings))
+    profiler = (
+        Profiler.load(load, corpus) if load else Profiler(model, settings, seed=seed).fit(corpus, cache=True)
+    )
+    if save:
+        profiler.save(save, overwrite)
+    if in_bulk:
+        with progress_bar() as progress:
+            found = profiler.predict_many(
+                queries, top, specificity=specificity, scheduler=scheduler, progress=progress
+            )
+    else:
+        found = profiler.predict(seen, at, top, user=user, specificity=specificity)
+    if found.empty:
+        note(f"The {profiler.model} model has no candidate tags for this.")
+    write_table(found, output_format)
+
+
+def _split_tags(text: str, corpus: Any) -> list[str]:
+    if text in corpus.tags:
+        return [text]
+    tags = [
+        tag.strip()
+        for row in csv.reader(text.splitlines(), skipinitialspace=True)
+        for tag in row
+        if tag.strip()
+    ]
+    if tags and not any(map(corpus.tags.columns, tags)):
+        raise InputError(corpus.tags.why_missing(tags[0]))
+    return tags

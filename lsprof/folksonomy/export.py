@@ -3,7 +3,12 @@
 import json
 from urllib.parse import quote
 
+import pandas as pd
+
+from lsprof.folksonomy.detours import ROOT
 from lsprof.folksonomy.tree import Folksonomy
+
+_DEEPEST_INDENT = 20
 
 
 def to_graphml(tree: Folksonomy) -> str:
@@ -33,3 +38,14 @@ def to_skos(tree: Folksonomy) -> str:
         label = f"skos:prefLabel {literal(row.tag)}"
         lines.append(f"{concept(row.tag)} a skos:Concept ; {label} ; skos:inScheme <{scheme}> ; {above} .")
     return "\n".join(lines)
+
+
+def to_outline(tree: Folksonomy) -> pd.DataFrame:
+    """The tree's table in reading order, with each tag indented under its parent."""
+    frame, order, pending = tree.to_frame(), [], list(tree.child_columns(ROOT)[::-1])
+    while pending:
+        order.append(pending.pop())
+        pending.extend(tree.child_columns(order[-1])[::-1])
+    frame = frame.iloc[tree.edges.rank[order]]
+    indents = [" " * 2 * min(depth - 1, _DEEPEST_INDENT) for depth in frame["depth"]]
+    return frame.assign(tag=indents + frame["tag"]).drop(columns=["depth", "descendants"])

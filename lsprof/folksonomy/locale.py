@@ -93,6 +93,13 @@ class Locale:
         users = int(self.in_band.sum())
         return Evidence(users, users / float(self.weights.sum()) if users else 0.0)
 
+    def describe_evidence(self) -> str:
+        """`evidence` in a sentence, which offers another place where this one has no users."""
+        (users, share), band = self.evidence(), f"within {self.settings.band:g} miles"
+        if users:
+            return f"{users:,} {'user is' if users == 1 else 'users are'} {band}, with {share:.0%} of the weight."
+        return f"Nobody is {band}. The nearest place with data is {self.nearest_place_with_data()}."
+
     def nearest_place_with_data(self) -> Place | None:
         """The closest place whose band holds some users; None for the global model."""
         return self.place and nearest_hub(self.corpus.points, self.place, self.settings.band)

@@ -1,6 +1,7 @@
 """Where a corpus's users gather."""
 
 import numpy as np
+import pandas as pd
 from scipy.spatial import KDTree
 
 from lsprof.geo.distance import chord_length, miles_between, unit_vectors
@@ -13,16 +14,28 @@ _CELLS_PER_BAND = 4
 _USERS_IN_A_HUB = 20
 
 
-def grid_cells(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
-    """Group points into cubes with this side: each point's cell, and each cell's mean as a unit vector.
+def _cubes(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's cube of at most this side, numbered from 0, and the cubes' centres.
 
     Cubes, unlike degrees, have the same size at the poles and no seam at the date line.
     """
-    steps = max(1, min(int(2 / chord_length(miles)) + 1, 2**20))
-    x, y, z = np.minimum((points + 1) / 2 * steps, steps - 1).astype(np.int64)
-    cells = np.unique((x * steps + y) * steps + z, return_inverse=True)[1]
+    steps = min(int(2 / chord_length(miles)) + 1, 2**20)
+    corners = np.minimum((points + 1) / 2 * steps, steps - 1).astype(np.int64)
+    cells, used = pd.factorize(np.ravel_multi_index(tuple(corners), (steps,) * 3), sort=True)
+    return cells, (np.stack(np.unravel_index(used, (steps,) * 3)) + 0.5) / steps * 2 - 1
+
+
+def grid_cells(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
+    """Group points into cells about this wide: each point's cell, and each cell's mean as a unit vector."""
+    cells = _cubes(points, miles)[0]
     sums = np.stack([np.bincount(cells, axis) for axis in points])
     return cells, sums / np.linalg.norm(sums, axis=0)
+
+
+def snap_to_grid(points: np.ndarray, most_miles: float) -> tuple[np.ndarray, np.ndarray]:
+    """Like `grid_cells`, but with fixed centres at most so far away, which the other points do not move."""
+    cells, centres = _cubes(points, most_miles * 1.15)
+    return cells, centres / np.linalg.norm(centres, axis=0)
 
 
 def degrees(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

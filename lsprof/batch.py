@@ -1,0 +1,65 @@
+"""Run the same jobs in this process or on a dask.distributed cluster."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from lsprof.errors import InputError
+
+Shared = TypeVar("Shared")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+Progress = Callable[[float, str], None]
+
+
+def run_jobs(
+    work: Callable[[Shared, Job], Result],
+    shared: Shared,
+    jobs: Sequence[Job],
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    what: str = "Working",
+) -> Iterator[Result]:
+    """Yield `work(shared, job)` for each job, in order. On a cluster, each worker receives `shared` once."""
+    results = _on_cluster(work, shared, jobs, scheduler) if scheduler else (work(shared, job) for job in jobs)
+    if progress:
+        progress(0, what)
+    for done, result in enumerate(results, start=1):
+        if progress:
+            progress(done / len(jobs), what)
+        yield result
+
+
+def _on_cluster(
+    work: Callable[[Any, Job], Result], shared: Any, jobs: Sequence[Job], address: str
+) -> Iterator[Result]:
+    try:
+        from distributed import Client, WorkerPlugin
+    except ImportError:
+        raise InputError("A scheduler needs dask: install lsprof with its 'cluster' extra.") from None
+
+    # Unlike scattered data, a plugin also reaches workers that join or restart, and cannot be lost with one.
+    class Delivery(WorkerPlugin):
+        def __init__(self, payload: Any) -> None:
+            self.payload = payload
+
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No dask scheduler answers at {address}: {error}") from None
+    name = f"lsprof-{uuid.uuid4().hex}"
+    with client:
+        client.register_plugin(Delivery(shared), name=name)
+        try:
+            futures = client.map(_run_delivered, list(jobs), key=name, work=work, name=name, pure=False)[::-1]
+            while futures:
+                yield futures.pop().result()
+        finally:
+            client.unregister_worker_plugin(name)
+
+
+def _run_delivered(job: Job, work: Callable[[Any, Job], Result], name: str) -> Result:
+    from distributed import get_worker
+
+    return work(get_worker().plugins[name].payload, job)

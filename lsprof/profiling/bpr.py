@@ -1,0 +1,124 @@
+"""The paper's two matrix-factorisation baselines, trained by Bayesian personalised ranking.
+
+A query's own factors are fitted to its seen tags with the tags' factors held fixed. The tags' factors cannot
+forget a user, so these models serve evaluation only, where test users are never in the corpus.
+"""
+
+import math
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lsprof.compiled import kernel
+from lsprof.corpus.corpus import Corpus
+from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.geo.hubs import densest_places
+from lsprof.geo.place import Place
+from lsprof.profiling.model import Candidates, Model, Queries
+
+FACTORS = 20
+ITERATIONS = 80
+SAMPLES_PER_USER = 200
+REGULARISATION = 0.02
+LEARNING_RATE = 0.01
+_REGIONS = 50
+
+
+@kernel
+def _descend(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    regions: np.ndarray,
+    tags: np.ndarray,
+    biases: np.ndarray,
+    tag_rate: float,
+    random: np.random.Generator,
+) -> np.ndarray:
+    """Stochastic gradient descent. `biases[0]` holds for everyone, and `biases[r]` is added in region r > 0."""
+    users, carried_by = np.zeros((len(regions), FACTORS)), np.full(len(tags), -1)
+    for _ in range(ITERATIONS):
+        for row, region in enumerate(regions):
+            own, user = columns[starts[row] : starts[row + 1]], users[row]
+            carried_by[own] = row
+            for _ in range(SAMPLES_PER_USER if len(own) else 0):
+                liked, other = own[int(random.random() * len(own))], int(random.random() * len(tags))
+                if carried_by[other] == row:
+                    continue
+                margin = biases[0, liked] - biases[0, other]
+                if region:
+                    margin += biases[region, liked] - biases[region, other]
+                for k in range(FACTORS):
+                    margin += user[k] * (tags[liked, k] - tags[other, k])
+                push = 1 / (1 + math.exp(margin))
+                for k in range(FACTORS):
+                    mine, up, down = user[k], tags[liked, k], tags[other, k]
+                    user[k] += LEARNING_RATE * (push * (up - down) - REGULARISATION * mine)
+                    tags[liked, k] += tag_rate * (push * mine - REGULARISATION * up)
+                    tags[other, k] -= tag_rate * (push * mine + REGULARISATION * down)
+                for level in range(0, region + 1, max(region, 1)):
+                    biases[level, liked] += tag_rate * (push - REGULARISATION * biases[level, liked])
+                    biases[level, other] -= tag_rate * (push + REGULARISATION * biases[level, other])
+    return users
+
+
+def _factorise(profiles: csr_array, regions: np.ndarray, seed: int) -> dict[str, np.ndarray]:
+    random = np.random.default_rng(seed)
+    tags, biases = (
+        random.normal(0, 0.1, (profiles.shape[1], FACTORS)),
+        np.zeros((_REGIONS + 1, profiles.shape[1])),
+    )
+    _descend(
+        profiles.indptr.astype(int),
+        profiles.indices.astype(int),
+        regions,
+        tags,
+        biases,
+        LEARNING_RATE,
+        random,
+    )
+    return {"tags": tags, "biases": biases}
+
+
+def _score(learned: dict[str, np.ndarray], region: int, seen: csr_array, seed: int) -> Candidates:
+    tags, biases, starts = learned["tags"], learned["biases"], seen.indptr.astype(int)
+    # Each query has its own random stream, so that its result does not depend on the others.
+    users = [
+        _descend(
+            starts[row : row + 2], seen.indices.astype(int), np.array([region]), tags, biases, 0.0, random
+        )[0]
+        for row, random in enumerate(np.random.default_rng(seed) for _ in starts[1:])
+    ]
+    return Candidates.of_all_tags(np.array(users) @ tags.T + biases[sorted({0, region})].sum(axis=0), seen)
+
+
+class LocalBPR(Model):
+    """LBPR: a model for each place, from its in-band users alone."""
+
+    def candidates(self, place: Place | None, queries: Queries, top: int) -> Candidates:
+        profiles = self.corpus.counts[Locale(self.corpus, place, self.settings).in_band]
+        return _score(
+            _factorise(profiles, np.zeros(profiles.shape[0], int), self.seed), 0, queries.seen, self.seed
+        )
+
+
+class LocationAwareBPR(Model):
+    """LABPR: one model of all users, with a tag's popularity in each of the densest regions."""
+
+    def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
+        places = densest_places(corpus.points, self.settings.band, _REGIONS)
+        centres = unit_vectors([place.lat for place in places], [place.lon for place in places])
+        regions = self._regions(centres, corpus.points)
+        return {"centres": centres, **_factorise(corpus.counts, regions, self.seed)}
+
+    def candidates(self, place: Place | None, queries: Queries, top: int) -> Candidates:
+        region = (
+            self._regions(self.learned["centres"], unit_vectors([place.lat], [place.lon]))[0] if place else 0
+        )
+        return _score(self.learned, int(region), queries.seen, self.seed)
+
+    def _regions(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
+        regions = np.zeros(points.shape[1], int)
+        for number, centre in enumerate(centres.T, start=1):
+            regions[miles_between(points, centre) <= self.settings.band] = number
+        return regions

@@ -1,0 +1,53 @@
+"""Profiles with a part hidden, to train and test on."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lsprof.corpus.corpus import Corpus
+
+SEEN_SHARE = 0.25
+
+_RICH_PROFILE = 11
+_FEWEST_RICH_USERS = 3000
+
+
+class Split(NamedTuple):
+    seen: csr_array
+    hidden: csr_array
+
+
+def hide_tags(
+    profiles: csr_array, random: np.random.Generator, share: float | np.ndarray = SEEN_SHARE
+) -> Split:
+    """Show a random share of each profile, rounded half up, and at least one tag unless the share is 0."""
+    sizes = np.diff(profiles.indptr)
+    shown = np.maximum(np.floor(sizes * share + 0.5), np.greater(share, 0))
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    position = np.empty(profiles.nnz, int)
+    position[np.lexsort((random.random(profiles.nnz), owner))] = (
+        np.arange(profiles.nnz) - profiles.indptr[owner]
+    )
+    is_seen = position < shown[owner]
+    return Split(
+        *(
+            csr_array((profiles.data[part], (owner[part], profiles.indices[part])), shape=profiles.shape)
+            for part in (is_seen, ~is_seen)
+        )
+    )
+
+
+def rich_profile_size(corpus: Corpus) -> int:
+    """How many tags make a profile full enough to learn from: the paper's 11, or fewer in a thin corpus."""
+    sizes = np.sort(corpus.tags_per_user)[::-1]
+    enough = min(_FEWEST_RICH_USERS, len(sizes) // 2)
+    return int(np.clip(sizes[enough], 2, _RICH_PROFILE))
+
+
+def hidden_counts(hidden: csr_array, columns: np.ndarray) -> np.ndarray:
+    """Each row's hidden count of each of its `columns`; 0 for padding."""
+    if not columns.size:
+        return np.zeros(columns.shape)
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    return hidden[rows, np.maximum(columns, 0).ravel()].reshape(columns.shape) * (columns >= 0)
