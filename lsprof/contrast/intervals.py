@@ -74,14 +74,13 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
 
     def unshrunk(side: int) -> np.ndarray:
         factors = weighing.factors[:, side]
-        parts = [terms.values * factors[terms.users] for terms in (joint, first, second)]
         sums = [
-            resampled(terms.users, part) for terms, part in zip((joint, first, second), parts, strict=True)
+            resampled(terms.users, terms.values * factors[terms.users]) for terms in (joint, first, second)
         ]
         # Half a user with both tags and half with each alone, as in Jeffreys' interval for a proportion:
         # without them, a pair that nobody here happens to carry would look certain to be 0.
-        typical = min(_typical(first, factors), _typical(second, factors))
-        both, only_first, only_second = typical * imagined.T
+        typical = [_typical(terms, weighing.factors, side) for terms in (first, second)]
+        both, only_first, only_second = (imagined * [min(typical), *typical]).T
         sums = [sums[0] + both, sums[1] + both + only_first, sums[2] + both + only_second]
         scale = np.full(len(draws), weighing.scales[side])
         if weighing.code == PMI:
@@ -96,7 +95,16 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
     return shrunk(unshrunk(LOCAL), unshrunk(GLOBAL), users, weighing.shrink)
 
 
-def _typical(terms: Terms, factors: np.ndarray) -> float:
-    """What one of the users who matter adds to a tag's mass."""
-    own = factors[terms.users]
-    return float((own * own * terms.values).sum() / own.sum()) if own.any() else 0.0
+def _typical(terms: Terms, factors: np.ndarray, side: int) -> float:
+    """How much an imagined user adds to a tag's mass.
+
+    A few heavily labelled users decide a cosine, and a place may happen to have none. So users are averaged by
+    their size, and the tag's users anywhere, moved to this place, set a floor.
+    """
+    counted = factors[terms.users, GLOBAL] > 0
+    values, (own, overall) = terms.values[counted], factors[terms.users[counted]][:, [side, GLOBAL]].T
+    return max(_by_size(values * own), _by_size(values * overall) * _by_size(own / overall))
+
+
+def _by_size(parts: np.ndarray) -> float:
+    return float((parts**2).sum() / parts.sum()) if parts.any() else 0.0

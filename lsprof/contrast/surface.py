@@ -122,13 +122,13 @@ def _weighted_sums(
     sums = [
         np.bincount(group[terms.users], terms.values * factors[terms.users], size) for terms in own + joint
     ]
-    by_head, by_term = np.array(heads, np.float32).T, np.array(sums, np.float32).T
+    by_head, by_term = np.array(heads, np.float32), np.array(sums, np.float32)
 
     def weigh(part: np.ndarray) -> np.ndarray:
         weights = zone_weights(miles_between(part[:, :, None], means[:, None, :]), settings)
-        return np.hstack(
-            [weights @ by_head, (weights**2 if weighing.code in (COSINE, RBF) else weights) @ by_term]
-        )
+        terms = weights**2 if weighing.code in (COSINE, RBF) else weights
+        # Not `@`, whose own threads would fight with these.
+        return np.hstack([np.einsum("cg,tg->ct", *pair) for pair in ((weights, by_head), (terms, by_term))])
 
     parts = np.array_split(centres.astype(np.float32), 1 + centres.shape[1] // _CELLS_AT_ONCE, axis=1)
     weighted = np.vstack(run_in_threads(weigh, parts)).astype(np.float64)

@@ -65,7 +65,7 @@ def nobody_in(locale: Locale) -> str:
 
 
 def readable(differences: pd.DataFrame) -> pd.DataFrame:
-    """`Comparison.differences` narrow enough to read: `both` users of those who carry `tag_a`, on each side."""
+    """`Comparison.differences` narrow enough to read: of each side's users with `tag_a`, those with both."""
     table = differences[["tag_a", "tag_b"]].copy()
     for side in ("stronger", "weaker"):
         table[f"{side}_in"] = differences[f"{side}_in"]
