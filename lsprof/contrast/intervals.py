@@ -98,8 +98,8 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
 def _typical(terms: Terms, factors: np.ndarray, side: int) -> float:
     """How much an imagined user adds to a tag's mass.
 
-    A few heavily labelled users decide a cosine, and a place may happen to have none. So users are averaged by
-    their size, and the tag's users anywhere, moved to this place, set a floor.
+    A few heavily labelled users decide a cosine, and a place may happen to have none. So users are averaged
+    by their size, and the tag's users anywhere, moved to this place, set a floor.
     """
     counted = factors[terms.users, GLOBAL] > 0
     values, (own, overall) = terms.values[counted], factors[terms.users[counted]][:, [side, GLOBAL]].T

@@ -28,7 +28,7 @@ def real_moves(
     tests = Sides(corpus, here, there).test(np.column_stack([tags[rows], new[rows]]), estimate=False)
     # The new parent was picked because it looked good, so the correction is for every pair that it could
     # have been, and for two tests of each.
-    eligible = np.count_nonzero(users >= MIN_USERS)
+    eligible = int(np.count_nonzero(users >= MIN_USERS))
     most_p = FALSE_MARK_CHANCE / max(eligible * (eligible - 1), 1)
     backed = (tests["both_0"] >= MIN_USERS).to_numpy()
     moved[rows] = backed & (tests["p_value"] <= most_p) & (tests["direction"] > 0)

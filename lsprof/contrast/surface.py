@@ -72,7 +72,7 @@ def tag_surface(
         raise InputError(f"No user carries {tag!r} with another tag, so it has no partner to map.")
     own = [pair_terms(corpus, weighing.code, each, each) for each in (column, *others)]
     joint = [pair_terms(corpus, weighing.code, column, other) for other in others]
-    lat, lon, step = cells_near(*corpus.users[["lat", "lon"]].to_numpy()[own[0].users].T, settings)
+    lat, lon, step = cells_near(corpus.users.iloc[own[0].users], settings)
     centres = unit_vectors(lat, lon)
 
     total, users, masses, joints = _weighted_sums(corpus, centres, settings, weighing, own, joint)

@@ -104,7 +104,7 @@ def diff_trees(
 
     parents, known = [locale.folksonomy(measure, builder).parents for locale in locales], carried(group)
     draws = (rng.poisson(size=len(group)) for _ in range(resamples))
-    stability = sum(np.equal(rebuild(slice(None), times), parents) for times in draws) / np.float64(resamples)
+    stability = np.mean([np.equal(rebuild(slice(None), times), parents) for times in draws], axis=0)
     orders = (rng.permutation(len(group)) for _ in range(1 + resamples // 6))
     shuffles = [(rebuild(order, np.ones(len(group))), carried(group[order])) for order in orders]
 

@@ -26,7 +26,7 @@ def test_intervals_surround_the_locales_own_values(measure):
     assert table["similarity"].tolist() == pytest.approx(own, abs=1e-9)
     assert table.eval("0 <= low <= similarity <= high <= 1.000000001").all()
     # mconf is surely 0 where one tag is too much the rarer, whoever carries both.
-    uncertain = table.query("tag_a != tag_b and (similarity > 0 or @measure != 'mconf')")
+    uncertain = table[(table["tag_a"] != table["tag_b"]) & ((table["similarity"] > 0) | (measure != "mconf"))]
     assert (uncertain["high"] > uncertain["low"]).all()
     carried = corpus.counts.toarray() > 0
     assert table["users"][: len(pairs)].tolist() == (carried & carried[:, :1]).sum(axis=0).tolist()

@@ -18,7 +18,7 @@ from lsprof.errors import InputError, require_choice
 
 USERS_AT_ONCE = 100_000
 MIN_USERS, MIN_LABELS_PER_USER, MIN_TAGS = 100, 5, 20
-BYTES_PER_LABEL = 36
+BYTES_PER_LABEL = 42
 
 
 @dataclass(frozen=True)
