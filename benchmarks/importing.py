@@ -56,6 +56,7 @@ def _import(source: Path, saved: Path) -> dict[str, float]:
 
 def _write_csv(paper: Path, target: Path) -> None:
     with duckdb.connect() as db:
+        db.execute("SET enable_progress_bar = false")
         users, labels = (db.read_parquet(str(paper / f"{name}.parquet")) for name in ("users", "labels"))
         labels.join(users, "user").select('"user", tag, lat, lon, labeler').write_csv(str(target))
 
@@ -63,6 +64,7 @@ def _write_csv(paper: Path, target: Path) -> None:
 def _write_copies(paper: Path, target: Path) -> None:
     target.mkdir()
     with duckdb.connect(config={"preserve_insertion_order": False}) as db:
+        db.execute("SET enable_progress_bar = false")
         for name, ids in (("users", ["user"]), ("labels", ["user", "labeler"])):
             renamed = ", ".join(f'"{column}" || \'-\' || copy AS "{column}"' for column in ids)
             query = f"SELECT t.* REPLACE ({renamed}) FROM read_parquet(?) AS t, range({COPIES}) AS r(copy)"
@@ -111,6 +113,7 @@ if __name__ == "__main__":
     for name, found in measure(options.folder, not options.skip_large).items():
         print(
             f"{name:8} {found['labels']:>12,} simulated labels: import {found['seconds']:.1f} s "
-            f"({found['cpu_seconds']:.0f} s of CPU), peak {found['peak_gb']:.2f} GB; reopen {found['open_seconds']:.2f} s "
-            f"({found['open_seconds_with_start']:.2f} s with Python's start)"
+            f"({found['cpu_seconds']:.0f} s of CPU), peak {found['peak_gb']:.2f} GB; "
+            f"reopen {found['open_seconds']:.2f} s, "
+            f"or {found['open_seconds_with_start']:.2f} s with Python's start"
         )

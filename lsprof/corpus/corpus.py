@@ -1,8 +1,8 @@
 """Users, their positions and their tag counts."""
 
 import hashlib
-from bisect import bisect_left
 import os
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path

@@ -10,9 +10,9 @@ from lsprof.corpus.spelling import fold, singular, tidy
 # Words that name no topic. Stock lists will not do: they hold ai, it, us, web, research and new.
 STOP_WORDS = frozenset(
     """a about account all also amazing an and are as at awesome be best by cool etc fav fave favorite
-    favourite folk follow followed follower following for from good great i in interesting is like list me misc
-    miscellaneous more must my nice of on or other our peep people ppl related some stuff that the thing this
-    to top tweep tweeps tweeter twitter very we who with you your""".split()  # noqa: SIM905
+    favourite folks follow followed follower following for from good great i in interesting is like list
+    me misc miscellaneous more must my nice of on or other our peep people ppl related some stuff that
+    the thing this to top tweep tweeps tweeter twitter very we who with you your""".split()  # noqa: SIM905
 )
 # Terms that stay one tag, however they are cased, spaced or hyphenated.
 PROTECTED = (

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import TypeAlias, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from lsprof.corpus.store import MANIFEST, is_saved, reopen
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[Options]) -> Corpus:

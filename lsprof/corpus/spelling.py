@@ -5,9 +5,9 @@ from functools import lru_cache
 
 # Words that look like plurals but mean something else, or nothing, without their ending.
 _NOT_PLURALS = frozenset(
-    """aids angeles arms athletics bahamas blues christmas customs dallas diabetes ethics futures glasses goods
-    humanities jeans kansas lens mars means news olympics operations premises relations sales series species
-    states texas times vegas wales windows""".split()  # noqa: SIM905
+    """aids angeles arms athletics bahamas blues christmas customs dallas diabetes ethics futures
+    glasses goods humanities jeans kansas lens mars means news olympics operations premises relations
+    rights sales series species states texas times vegas wales windows""".split()  # noqa: SIM905
 )
 _IRREGULAR = {
     "children": "child",

@@ -21,10 +21,11 @@ def account(work: Workspace, layout: Layout) -> None:
 
 def _account_for_rows(work: Workspace, layout: Layout) -> None:
     report = work.report
-    work.run("CREATE TABLE kept_cells AS SELECT DISTINCT cell FROM links SEMI JOIN kept_tags USING (term)")
+    work.store("kept_cells", "SELECT DISTINCT cell FROM links SEMI JOIN kept_tags USING (term)")
     rows, kept, usable, *found = work.row("""
-        SELECT count(*), count(kept_cells.cell) FILTER (row_fault IS NULL), count(*) FILTER (row_fault IS NULL),
-            count(*) FILTER (placed), count(labels.cell), count(labels.cell) FILTER (placed)
+        SELECT count(*), count(kept_cells.cell) FILTER (row_fault IS NULL),
+            count(*) FILTER (row_fault IS NULL), count(*) FILTER (placed),
+            count(labels.cell), count(labels.cell) FILTER (placed)
         FROM labels LEFT JOIN kept_cells ON labels.cell = kept_cells.cell""")
     if layout.users is layout.labels:  # a row then has a position of its own, or not
         valid = "fault IS NULL" + (" AND NOT by_town" if layout.roles.has_coordinates else "")

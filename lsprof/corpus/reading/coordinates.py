@@ -14,28 +14,35 @@ _NEAR_MILES = 50
 _ENOUGH_POINTS = 5
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
-_ANGLE = (
-    rf"""^([NSEW-]?) *{_NUMBER} *[°º]? *(?:{_NUMBER} *[''′’] *)?(?:{_NUMBER} *(?:"|″|”|'''') *)?([NSEW-]?)$"""
-)
+_MINUTES, _SECONDS = rf"(?:{_NUMBER} *[\x27′’] *)?", rf"(?:{_NUMBER} *(?:[\x22″”]|\x27\x27) *)?"
+_ANGLE = rf"^([NSEW-]?) *{_NUMBER} *[°º]? *{_MINUTES}{_SECONDS}([NSEW-]?)$"
+_QUOTE = r"[\x22\x27]"
 MACROS = rf"""
-CREATE MACRO sexagesimal(p) AS
-    (try_cast(p.d AS DOUBLE) + coalesce(try_cast(p.m AS DOUBLE), 0) / 60 + coalesce(try_cast(p.s AS DOUBLE), 0) / 3600)
+CREATE MACRO part(t) AS coalesce(try_cast(t AS DOUBLE), 0);
+CREATE MACRO sexagesimal(p) AS (try_cast(p.d AS DOUBLE) + part(p.m) / 60 + part(p.s) / 3600)
     * if(regexp_matches(p.before || p.after, '[SW-]'), -1, 1);
-CREATE MACRO plain_digits(t) AS translate(upper(trim(t)), '０１２３４５６７８９．－−–,()', '0123456789.---.-');
+CREATE MACRO plain_digits(t) AS
+    translate(upper(trim(t)), '０１２３４５６７８９．－−–,()', '0123456789.---.-');
 CREATE MACRO degrees(t) AS coalesce(
     try_cast(replace(t, ',', '.') AS DOUBLE),
     try_cast(plain_digits(t) AS DOUBLE),
     sexagesimal(regexp_extract(plain_digits(t), '{_ANGLE}', ['before', 'd', 'm', 's', 'after'])));
-CREATE MACRO keyed(t, names) AS regexp_extract(t, '(?i)["'']_?(?:' || names || ')["'']\s*:\s*["'']?([^,"''}}]+)', 1);
-CREATE MACRO in_brackets(t) AS coalesce(nullif(regexp_extract(t, '[(\[]([^()\[\]]*)[)\]]\s*$', 1), ''), t);
+
+CREATE MACRO unquoted(t) AS regexp_replace(t, '{_QUOTE}', '', 'g');
+CREATE MACRO keyed(t, names) AS regexp_extract(unquoted(t), '(?i)[{{,]\s*_?(?:' || names || '):([^,}}]+)', 1);
+CREATE MACRO geojson(t) AS
+    regexp_extract(unquoted(t), 'coordinates\s*:\s*[\[(]([^,\[(]+),([^,\])]+)', ['x', 'y']);
+CREATE MACRO well_known(t) AS
+    regexp_extract(t, '(?i)^\s*(?:SRID=\d+;)?POINT\s*Z?M?\s*\(\s*(\S+)\s+([^\s)]+)', ['x', 'y']);
+CREATE MACRO in_brackets(t) AS
+    coalesce(nullif(regexp_extract(t, '[(\[]([^()\[\]]*)[)\]]\s*$', 1), ''), t);
 CREATE MACRO with_points(t) AS regexp_replace(trim(t), '^(\D?\d+),(\d+)[ ,;]+(\D?\d+),(\d+)$', '\1.\2,\3.\4');
 CREATE MACRO halves(t) AS CASE
     WHEN regexp_matches(t, '[;|/]') THEN regexp_split_to_array(t, '[;|/]')
+    WHEN regexp_matches(t, '^{_QUOTE}') THEN string_split(unquoted(t), ',')
     WHEN contains(t, ',') THEN string_split(t, ',')
     WHEN regexp_matches(t, '\d.*[NS].*[EW]$') THEN regexp_extract_all(t, '[^NSEW]+[NSEW]')
     ELSE regexp_split_to_array(t, '\s+') END;
-CREATE MACRO well_known(t) AS regexp_extract(t, '(?i)^\s*(?:SRID=\d+;)?POINT\s*Z?M?\s*\(\s*(\S+)\s+([^\s)]+)', ['x', 'y']);
-CREATE MACRO geojson(t) AS regexp_extract(t, 'coordinates["'']\s*:\s*[\[(]([^,\[(]+),([^,\])]+)', ['x', 'y']);
 -- Latitude and longitude as texts, and whether the cell says which is which.
 CREATE MACRO pair(t) AS CASE
     WHEN well_known(t).x <> '' THEN {{'texts': [well_known(t).y, well_known(t).x], 'stated': true}}
@@ -43,7 +50,8 @@ CREATE MACRO pair(t) AS CASE
     WHEN starts_with(ltrim(t), '{{')
         THEN {{'texts': [keyed(t, 'lat|latitude|y'), keyed(t, 'lon|lng|long|longitude|x')], 'stated': true}}
     WHEN regexp_matches(t, '(?i)polygon|linestring|multipoint|^<') THEN NULL
-    ELSE {{'texts': halves(replace(with_points(in_brackets(t)), '"', '')), 'stated': false}} END;
+    ELSE {{'texts': halves(with_points(in_brackets(t))), 'stated': false}} END;
+
 CREATE MACRO position_fault(written, lat, lon) AS CASE
     WHEN written IS NULL THEN 'no position given'
     WHEN lat IS NULL OR lon IS NULL OR NOT isfinite(lat + lon) THEN 'the coordinates are not a readable point'
@@ -62,18 +70,18 @@ def degrees(table: Table, column: str | None, stored: str) -> str:
 def parse(work: Workspace, table: Table, roles: Roles) -> str:
     """SQL that adds `written`, `lat`, `lon` and `stated` to the `first` and `second` cells of `sightings`."""
     if not roles.position:
+        lat, lon = degrees(table, roles.lat, "first"), degrees(table, roles.lon, "second")
         return f"""
-            SELECT *, nullif(concat_ws(', ', nullif(trim(first::VARCHAR), ''), nullif(trim(second::VARCHAR), '')), '')
-                    AS written,
-                {degrees(table, roles.lat, "first")} AS lat, {degrees(table, roles.lon, "second")} AS lon,
-                true AS stated
+            SELECT *, {lat} AS lat, {lon} AS lon, true AS stated,
+                nullif(nullif(concat_ws(', ', trim(first::VARCHAR), trim(second::VARCHAR)), ''), ', ')
+                    AS written
             FROM sightings"""
     work.store("pairs", "SELECT *, pair(first::VARCHAR) AS pair FROM sightings")
-    lat, lon = (2, 1) if plain(roles.position).endswith(("lonlat", "lnglat", "longlat", "xy")) else (1, 2)
+    north, east = (2, 1) if plain(roles.position).endswith(("lonlat", "lnglat", "longlat", "xy")) else (1, 2)
     return f"""
         SELECT * EXCLUDE pair, nullif(trim(first::VARCHAR), '') AS written, pair.stated AS stated,
-            CASE WHEN len(pair.texts) <= 3 THEN degrees(pair.texts[if(pair.stated, 1, {lat})]) END AS lat,
-            degrees(pair.texts[if(pair.stated, 2, {lon})]) AS lon
+            CASE WHEN len(pair.texts) <= 3 THEN degrees(pair.texts[if(pair.stated, 1, {north})]) END AS lat,
+            degrees(pair.texts[if(pair.stated, 2, {east})]) AS lon
         FROM pairs"""
 
 
@@ -94,7 +102,8 @@ def is_reversed(work: Workspace, roles: Roles, order_was_named: bool) -> bool:
     columns = repr(roles.position) if roles.position else f"{roles.lat!r} and {roles.lon!r}"
     if np.mean(huge := np.maximum(abs(lat), abs(lon)) > 360) > 0.5:
         raise InputError(
-            f"The coordinates in {columns} are not degrees (such as {lat[huge][0]:.10g}, {lon[huge][0]:.10g}): "
+            f"The coordinates in {columns} are not degrees "
+            f"(such as {lat[huge][0]:.10g}, {lon[huge][0]:.10g}): "
             "they are projected, or have lost their decimal point. Convert them to WGS 84 (EPSG:4326), "
             "or name other columns with --lat-column and --lon-column."
         )

@@ -16,6 +16,7 @@ from lsprof.errors import InputError
 SEARCHED_ROWS = 60
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 120_000  # below the csv module's limit on one cell
+_FENCE = "```"  # the last line of a table pasted from Markdown, which counts as blank
 _SPARE_COLUMNS = 8
 _MAX_COLUMNS = 5_000
 
@@ -79,9 +80,9 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
     quote = '"' if _uses_quotes(sample, delimiter) else ""
     with copy.open("rb+") as file:
         file.write(b"\n" * len(top.encode()))
-        # DuckDB passes over a quote that is still open at the end of the file; this blank row exposes it.
+        # DuckDB passes over a quote that is still open at the end of the file; a last, quoted row exposes it.
         file.seek(0, io.SEEK_END)
-        file.write(f"\n{quote} {quote}\n".encode())
+        file.write(f"\n{quote}{_FENCE}{quote}\n".encode())
 
     table = Table(name, work.new_name())
     for at, title in enumerate(header):
@@ -94,6 +95,6 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
             header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{quote}',
             new_line = '\\n', null_padding = true, hive_partitioning = false,
             parallel = {not _has_cells_of_many_lines(copy)})
-        WHERE CASE WHEN trim(c0) NOT IN ('', '```', chr(9)) THEN true
+        WHERE CASE WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true
             ELSE trim(concat({", ".join(cells[1:])})) <> '' END""")
     return table

@@ -1,6 +1,7 @@
 """Opening each kind of source as a table."""
 
 import gzip
+import math
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from typing import IO, Any
 
 import charset_normalizer
 import pandas as pd
+from charset_normalizer.utils import iana_name
 
 from lsprof.corpus.options import Options
 from lsprof.corpus.reading.delimited import open_delimited
@@ -83,7 +85,7 @@ def _open_file(work: Workspace, path: Path, options: Options, encodings: Sequenc
     with copy.open(encoding="utf-8") as file:
         opening = file.read(1000).lstrip()[:1]
     suffixes = "".join(path.suffixes[-2:]).lower()
-    if opening == "{" or (opening == "[" and "sv" not in suffixes) or path.suffix.lower().endswith("json"):
+    if opening == "{" or (opening == "[" and "sv" not in suffixes) or "json" in path.suffix.lower():
         return [open_json(work, copy, path.name)]
     return [open_delimited(work, copy, path.name, options)]
 
@@ -110,13 +112,11 @@ def _copy_as_utf8(
     encoding = named
     if not encoding:
         with opener(path, "rb") as file:
-            match = charset_normalizer.from_bytes(
-                _telling_bytes(work, path.name, file),
-                cp_isolation=list(usual),
-                threshold=10,
-                preemptive_behaviour=False,
-            ).best()
-        encoding = match.encoding if match else "utf_8"
+            sample = _telling_bytes(work, path.name, file)
+        # The library's own ranking goes by how tidy a text looks, and can prefer cp1252 to valid UTF-8.
+        matches = charset_normalizer.from_bytes(sample, cp_isolation=list(usual), threshold=math.inf)
+        possible = {name for match in matches for name in match.could_be_from_charset}
+        encoding = next((name for name in usual if iana_name(name, strict=False) in possible), usual[-1])
         if not encoding.startswith("utf"):
             work.note(f"Read {path.name} as {encoding}. If letters look wrong, name another with --encoding.")
     try:

@@ -17,7 +17,7 @@ _MASK_BITS = 63
 
 
 def clean_tags(work: Workspace, cleaning: Cleaning) -> list[str]:
-    """Make `links` (the cleaned tags of each cell) and `totals` (those of each placed user). Returns the tags."""
+    """The cleaned tags. Also makes `links` (those of each cell) and `totals` (those of each user)."""
     labels = dict(work.rows("SELECT tag, n FROM raw_tags"))
     cleaned = cleaning.apply(labels, work.report)
     names = sorted({tag for tags in cleaned for tag in tags})
@@ -68,7 +68,9 @@ def _labelers_per_term(work: Workspace, size: int, needed: int, wanted: np.ndarr
     doubtful = np.flatnonzero(wanted & (counts < needed))
     if len(doubtful):
         work.db.register("doubtful", pa.table({"term": doubtful}))
-        exact = f"SELECT term, count(DISTINCT labeler) + {blank} AS n FROM applied JOIN doubtful USING (term) GROUP BY 1"
+        exact = f"""
+            SELECT term, count(DISTINCT labeler) + {blank} AS n FROM applied JOIN doubtful USING (term)
+            GROUP BY 1"""
         counts[doubtful] = _per_term(work, exact, size)[doubtful]
     return counts
 

@@ -12,15 +12,17 @@ _SUBJECTS = "person author member account artist venue business restaurant listi
 _USUAL = {
     "user": "user userid uid username screenname handle id identifier identifiant uuid osmid objectid "
     + " ".join(f"{subject}id {subject}" for subject in _SUBJECTS.split()),
-    "tag": """tag tags listname listnames list lists label labels hashtag hashtags keywords keyword skills skill
-        categories category topics topic interests interest genres genre occupations occupation cuisines cuisine
-        amenities amenity themes theme subjects tagname taglist categorias categoria categorie kategorien
-        kategorie etiquetas schlagworte motscles""",
+    "tag": """tag tags listname listnames list lists label labels hashtag hashtags keywords keyword
+        skills skill categories category topics topic interests interest genres genre occupations
+        occupation cuisines cuisine amenities amenity themes theme subjects tagname taglist categorias
+        categoria categorie kategorien kategorie etiquetas schlagworte motscles""",
     "lat": "lat latitude latitud latitudine breitengrad breite",
     "lon": "lon lng long longitude longitud longitudine langengrad laengengrad lange",
-    "position": """position coordinates coords coord latlon latlng latlong lonlat lnglat geometry geom thegeom wkt
-        point geopoint geopoint2d geolocation geolocalisation geo gps location coordonnees koordinaten""",
-    "city": "city town cityname place location hometown ville commune stadt ort ciudad cidade citta localidad",
+    "position": """position coordinates coords coord latlon latlng latlong lonlat lnglat geometry geom
+        thegeom wkt point geopoint geopoint2d geolocation geolocalisation geo gps location coordonnees
+        koordinaten""",
+    "city": """city town cityname place location hometown ville commune stadt ort ciudad cidade citta
+        localidad""",
     "state": "state province statecode stateprovince region bundesland estado provincia",
     "country": "country countrycode countryname pays land pais",
     "count": "count counts tagcount labelcount weight frequency freq n times",
@@ -44,7 +46,7 @@ def words(name: str) -> list[str]:
 
 def usual_for(role: str, columns: Iterable[str]) -> list[str]:
     """The columns with one of a role's usual names, the likeliest first. `a.city` counts after `city`."""
-    ranks = {}
+    ranks: dict[str, tuple[int, int, str]] = {}
     for column in columns:
         for depth, name in enumerate(
             (plain(re.sub(r"[(\[].*", "", column)), plain(column.rpartition(".")[2]))

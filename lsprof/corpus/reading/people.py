@@ -37,7 +37,7 @@ def place_users(work: Workspace, table: Table, roles: Roles, options: Options, h
     """Make `sites`, the distinct rows as far as users go, and from it `people`, with a row a user."""
     work.run(coordinates.MACROS)
     first, second = (roles.position, None) if roles.position else (roles.lat, roles.lon)
-    parts = ", ".join(map(table.key, roles.place[1:] or [None]))
+    parts = ", ".join(map(table.key, roles.place[1:])) or "NULL"
     work.store(
         "sightings",
         f"""SELECT {table.key(roles.user)} AS key, {table.key(roles.name)} AS name,
@@ -58,15 +58,17 @@ def place_users(work: Workspace, table: Table, roles: Roles, options: Options, h
     work.store(
         "people",
         """WITH spots AS (
-                SELECT key, if(fault IS NULL, lat, NULL) AS lat, if(fault IS NULL, lon, NULL) AS lon, fault, by_town,
-                    min(name) AS name, min(place) AS place, min(remark) AS remark, min(shown) AS shown, sum(n) AS n
+                SELECT key, if(fault IS NULL, lat, NULL) AS lat, if(fault IS NULL, lon, NULL) AS lon, fault,
+                    by_town, min(name) AS name, min(place) AS place, min(remark) AS remark, sum(n) AS n,
+                    min(shown) FILTER (by_town OR fault IS NOT NULL) AS shown
                 FROM sites WHERE key IS NOT NULL GROUP BY 1, 2, 3, 4, 5)
             SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id, * FROM (
                 SELECT key, min(name) OVER one AS name, place, lat, lon, fault, by_town, remark, shown,
                     count(lat) OVER one AS spots
                 FROM spots WINDOW one AS (PARTITION BY key)
-                QUALIFY row_number() OVER (one ORDER BY fault IS NOT NULL, shown IS NULL, by_town, n DESC,
-                    lat DESC, lon DESC, fault) = 1)""",
+                QUALIFY 1 = row_number() OVER (
+                    one ORDER BY lat IS NULL, by_town, lat IS NULL AND shown IS NULL, n DESC, lat DESC,
+                        lon DESC, fault))""",
     )
 
 
@@ -81,7 +83,8 @@ def _add_towns(work: Workspace, roles: Roles, options: Options) -> None:
         lacking = []
     if not lacking:
         work.run("""
-            CREATE VIEW sites AS SELECT *, false AS by_town, NULL::VARCHAR AS remark, written AS shown FROM checked""")
+            CREATE VIEW sites AS SELECT *, false AS by_town, NULL::VARCHAR AS remark, written AS shown
+            FROM checked""")
         return
     towns = locate_towns([[town, *filter(None, regions.split("\x1f"))] for town, regions, _ in lacking])
     work.db.register(
@@ -109,12 +112,15 @@ def report_positions(work: Workspace) -> None:
     for fate, rule, condition, example in remarks:
         for text, count, examples in work.rows(f"""
             SELECT rule, sum(n), min_by(example, (-n, example), {EXAMPLES}) FROM (
-                SELECT {rule} AS rule, {example} AS example, count(*) AS n FROM people WHERE {condition} GROUP BY 1, 2)
+                SELECT {rule} AS rule, {example} AS example, count(*) AS n FROM people
+                WHERE {condition} GROUP BY 1, 2)
             GROUP BY 1 ORDER BY 1"""):
             work.report.add("positions", fate, text, count, examples)
     piles = work.rows(f"""
-        SELECT count(*) AS n, lat, lon, min(place) FROM people WHERE fault IS NULL AND NOT by_town GROUP BY lat, lon
-        HAVING n >= greatest({_SMALLEST_PILE}, {_PILE_SHARE} * (SELECT count(lat) FROM people)) ORDER BY n DESC, 2, 3""")
+        SELECT count(*) AS n, lat, lon, min(place) FROM people WHERE fault IS NULL AND NOT by_town
+        GROUP BY lat, lon
+        HAVING n >= greatest({_SMALLEST_PILE}, {_PILE_SHARE} * (SELECT count(lat) FROM people))
+        ORDER BY n DESC, lat, lon""")
     examples = [
         f"{n:,} at {lat:g}, {lon:g}" + (f" ({place})" if place else "") for n, lat, lon, place in piles
     ]

@@ -96,7 +96,8 @@ def _keep(work: Workspace, terms: np.ndarray) -> None:
     work.store(
         "kept_users",
         """SELECT *, (row_number() OVER (ORDER BY id) - 1)::INT AS place FROM (
-            SELECT totals.user AS id, count(*) AS tags FROM totals SEMI JOIN kept_tags USING (term) GROUP BY 1)""",
+            SELECT totals.user AS id, count(*) AS tags FROM totals SEMI JOIN kept_tags USING (term)
+            GROUP BY 1)""",
     )
     for user, tags in work.rows(f"""
         SELECT key, tags FROM kept_users JOIN people USING (id) WHERE tags > {MAX_TAGS_PER_USER}
@@ -117,10 +118,10 @@ def _write_matrices(work: Workspace, roles: Roles) -> dict[str, Path]:
             SELECT kept_users.place AS row, kept_tags.place AS column, n AS count
             FROM totals JOIN kept_tags USING (term) JOIN kept_users ON totals.user = id ORDER BY 1, 2""",
     }
-    if roles.labeler_lat and roles.labeler_lon:
+    if roles.locates_labelers:
         work.run("""
-            CREATE VIEW kept_labels AS SELECT labeler, labels.user FROM labels SEMI JOIN kept_cells USING (cell)
-            WHERE row_fault IS NULL""")
+            CREATE VIEW kept_labels AS SELECT labeler, labels.user FROM labels
+            SEMI JOIN kept_cells USING (cell) WHERE row_fault IS NULL""")
         work.store(
             "kept_labelers",
             """SELECT id, (row_number() OVER (ORDER BY id) - 1)::INT AS place, lat, lon FROM labelers
@@ -129,6 +130,6 @@ def _write_matrices(work: Workspace, roles: Roles) -> dict[str, Path]:
         queries["labelers"] = "SELECT lat, lon FROM kept_labelers ORDER BY id"
         queries["labelled"] = """
             SELECT DISTINCT kept_labelers.place AS row, kept_users.place AS column FROM kept_labels
-            JOIN kept_labelers ON labeler = kept_labelers.id JOIN kept_users ON kept_labels.user = kept_users.id
-            ORDER BY 1, 2"""
+            JOIN kept_labelers ON labeler = kept_labelers.id
+            JOIN kept_users ON kept_labels.user = kept_users.id ORDER BY 1, 2"""
     return {part: work.store(f"final_{part}", sql, in_order=True) for part, sql in queries.items()}

@@ -34,9 +34,7 @@ def read_profiles(source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowa
             work, source, checked({k: v for k, v in earlier.items() if "_column" in k}), encodings
         )
         options = _fitting(earlier, tables)
-        # A mark that is part of the corpus's own tags does not separate tags here either.
-        barred = "".join(set("".join(corpus.tags.names)))
-        stage(work, Layout(tables[0], tables[-1], find_roles(work, tables, options)), options, barred)
+        stage(work, Layout(tables[0], tables[-1], find_roles(work, tables, options)), options, corpus.tags)
         for fault, count, examples in work.rows(f"""
             SELECT row_fault, count(*), min(example, 3) FROM labels
             WHERE row_fault NOT IN ({NO_TAG}, {NO_POSITION}) GROUP BY 1 ORDER BY 1"""):
@@ -46,7 +44,8 @@ def read_profiles(source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowa
             warnings.warn(message, stacklevel=3)
         frame = work.db.execute(f"""
             SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon FROM people LEFT JOIN (
-                SELECT labels.user AS id, tag, sum(labels.n::DOUBLE * pieces.n) AS n FROM labels JOIN pieces USING (cell)
+                SELECT labels.user AS id, tag, sum(labels.n::DOUBLE * pieces.n) AS n
+                FROM labels JOIN pieces USING (cell)
                 WHERE coalesce(row_fault, {NO_POSITION}) = {NO_POSITION} GROUP BY 1, 2) USING (id)
             ORDER BY id, tag""").df()
     return frame.astype({"user": "str", "tag": "str"})

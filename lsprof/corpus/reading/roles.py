@@ -16,13 +16,14 @@ _MAYBE_POINT = re.compile(
     r"(?i)point\W*\d|\"(lat\w*|coordinates)\"|'lat\w*'|\d[.,°]\d.*[,; ]\s*[-−]?\d+[.,°]\d"
 )
 _CERTAIN_POINT = re.compile(r"(?i)(srid=\d+;)?point\s*\(.*|[(\[]?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}[)\]]?")
+_ENTITY = re.compile(r"\bQ\d+$")
 # A weight or a frequency may be the user's own. It is a count only where users have several rows.
 _DOUBTFUL_COUNTS = ("weight", "frequency", "freq", "n", "times")
 
 
 @dataclass
 class Roles:
-    """The columns that have each role. In a folder, `user` is in the users table and `label_user` in the other."""
+    """The columns that have each role. `label_user` is the user column of the labels table."""
 
     user: str | None = None
     label_user: str | None = None
@@ -40,6 +41,10 @@ class Roles:
     @property
     def has_coordinates(self) -> bool:
         return bool(self.position or (self.lat and self.lon))
+
+    @property
+    def locates_labelers(self) -> bool:
+        return bool(self.labeler_lat and self.labeler_lon)
 
     def to_dict(self) -> dict[str, list[str]]:
         roles = asdict(self) | {"label_user": self.label_user != self.user and self.label_user}
@@ -66,6 +71,7 @@ class _Chooser:
     def __init__(self, work: Workspace, table: Table, options: Options) -> None:
         self.work, self.table, self.options = work, table, dict(options)
         self.sample = work.head(table, list(table.texts), _SAMPLED_ROWS)
+        self._by_plain_name = {plain(name): name for name in table.texts}
         named = [name for option in options if option.endswith("_column") for name in self._typed(option)]
         self.free = [name for name in table.texts if name not in {find_column(table, n) for n in named}]
 
@@ -102,11 +108,14 @@ class _Chooser:
         self.free.remove(found[0])
         return found[0]
 
+    def label_of(self, column: str | None) -> str | None:
+        return column and self._by_plain_name.get(plain(column) + "label")
+
     def user(self) -> str | None:
         # Wikidata's query service pairs each `x` with an `xLabel`, and puts the subject first.
-        subjects = [name for name in self.free if f"{name}Label" in self.table.texts][:1]
+        subjects = [name for name in self.free if self.label_of(name) and self.mostly(name, _ENTITY.search)]
         columns = [name for name in self.free if "." not in name or name.startswith("user.")]
-        found = subjects or [name for name in usual_for("user", columns) if self.values(name)]
+        found = subjects[:1] or [name for name in usual_for("user", columns) if self.values(name)]
         found = [name for name in found if not self.values(name)[:1] or self.values(name)[0][0] != "{"]
         return self.take("user", found, rivals_matter=True)
 
@@ -130,12 +139,11 @@ class _Chooser:
         return self.take("position", found, rivals_matter=True)
 
     def city(self) -> str | None:
-        def is_name(value: str) -> bool:
-            return not value.startswith("{") and not _MAYBE_POINT.search(value)
+        def is_structured(value: str) -> bool:
+            return value.startswith("{") or bool(_MAYBE_POINT.search(value))
 
-        return self.take(
-            "city", [name for name in usual_for("city", self.free) if self.mostly(name, is_name)]
-        )
+        found = [name for name in usual_for("city", self.free) if not self.mostly(name, is_structured)]
+        return self.take("city", found)
 
 
 def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
@@ -158,7 +166,7 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
         elif shared and options.get("user_column") == shared[-1]:
             roles.user = roles.label_user = shared[-1]
 
-    tags = [name for name in usual_for("tag", labels.free) if name != f"{roles.user}Label"]
+    tags = [name for name in usual_for("tag", labels.free) if name != labels.label_of(roles.user)]
     roles.tag = labels.named("tag") or list(filter(None, [labels.take("tag", tags, rivals_matter=True)]))
     roles.labeler = labels.take("labeler")
     if roles.labeler:
@@ -173,7 +181,7 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
     roles.count = labels.take("count", counts, rivals_matter=True)
 
     _find_positions(users, roles, options)
-    label = [name for name in users.free if name == f"{roles.user}Label"]
+    label = [name for name in users.free if name == users.label_of(roles.user)]
     roles.name = users.take("name", label or None)
     return roles
 
@@ -188,7 +196,8 @@ def _find_positions(users: _Chooser, roles: Roles, options: Options) -> None:
     elif city := users.city():
         roles.place = list(filter(None, (city, users.take("state"), users.take("country"))))
     x, y = (find_column(users.table, axis) for axis in "xy")
-    if x and y and not (roles.lat or roles.lon or roles.position or "place_column" in options):
-        # Projected x and y give way to towns; with nothing else to go by, they are refused by name later.
-        if not roles.place or not users.mostly(y, re.compile(r"^-?\d{4}").search):
-            roles.lat, roles.lon = y, x
+    if not (x and y) or roles.lat or roles.lon or roles.position or "place_column" in options:
+        return
+    # Projected x and y give way to towns; with nothing else to go by, they are refused by name later.
+    if not roles.place or not users.mostly(y, re.compile(r"^-?\d{4}").search):
+        roles.lat, roles.lon = y, x

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
 
-from lsprof.corpus.options import MAX_LABEL_LENGTH, MAX_RAW_TAGS
+from lsprof.corpus.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
 from lsprof.corpus.reading.list_cells import items_as_json
 from lsprof.corpus.reading.names import plain
 from lsprof.corpus.reading.workspace import Table, Workspace, literal
@@ -16,6 +18,8 @@ _TYPED = {"\\n": "\n", "\\t": "\t", "space": " "}
 _WITH_COUNT = r"^(.*\S)\s*(?:[:=]\s*(\d+(?:\.\d+)?)|\((\d+)\))$"
 _BRACKETED = r"(?s)^\s*(\[.*\]|\{.*\}|\(\s*'.*\))\s*$"
 _SPACE = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
+_JSON_STRINGS = r"""(regexp_full_match(tag, '\[\s*"[^{\[]*\]') AND json_valid(tag))"""
+_ITEMS = '[{"tag": "VARCHAR", "n": "DOUBLE"}]'
 Sample = list[tuple[str, int]]
 
 
@@ -44,27 +48,19 @@ def _recurrence(sample: Sample, separator: str) -> float:
     return sum(cells_with[piece] > 1 for piece in cut) / max(len(cut), 1)
 
 
-def _find_separator(
-    work: Workspace, column: str, sample: Sample, one_row_a_user: bool, barred: str
-) -> str | None:
-    shares = {
-        mark: _share(sample, rf"\S\s*{re.escape(mark)}\s*\S") for mark in _SEPARATORS if mark not in barred
-    }
+def _find_separator(work: Workspace, column: str, sample: Sample, one_row_a_user: bool) -> str | None:
+    shares = {mark: _share(sample, rf"\S\s*{re.escape(mark)}\s*\S") for mark in _SEPARATORS}
     plural = plain(column).endswith("s")
 
     def separates(mark: str) -> bool:
         share, recurs = shares[mark], _recurrence(sample, mark) >= 0.3
-        if mark == ":":
-            return (
-                share >= 0.5 and recurs and _share(sample, r":\s+\D") >= 0.5 and _share(sample, ":.*:") >= 0.3
-            )
+        if mark == ":":  # key:value, 16:9 and times of day are far commoner than lists with colons
+            return recurs and _share(sample, r":\s+\D") >= 0.5 and _share(sample, ":.*:") >= 0.3
         if one_row_a_user:
             return mark in "|;" or plural or recurs or (share >= 0.5 and mark != ",")
-        return (
-            (share >= 0.5 and (mark != "," or plural or recurs))
-            or (plural and recurs)
-            or (mark == "|" and recurs)
-        )
+        if share >= 0.5:
+            return mark != "," or plural or recurs
+        return recurs and (plural or mark == "|")
 
     fitting = [mark for mark, share in shares.items() if share and separates(mark)]
     best = next((mark for mark in fitting if 4 * shares[mark] >= max(map(shares.__getitem__, fitting))), None)
@@ -76,62 +72,57 @@ def _find_separator(
     return best
 
 
-def _pieces_sql(
-    work: Workspace, column: str, part: str, split: str | None, one_row_a_user: bool, barred: str
-) -> str:
-    """SQL for the `cell`, `tag` and count `n` of each piece of one tag column."""
-    sample = work.rows(f"""
-        SELECT {part} AS part, sum(n) FROM cells WHERE trim(part) <> '' GROUP BY 1
-        ORDER BY hash(part) LIMIT {_SAMPLED_CELLS}""")
-    whole = f"SELECT id AS cell, {part} AS tag, 1::DOUBLE AS n FROM cells"
-    if split and split.casefold() == "none":
-        return whole
-    lists = _share(sample, _BRACKETED) >= 0.5
-    unlisted = [(cell, n) for cell, n in sample if not (lists and re.search(_BRACKETED, cell))]
-    separator = (
-        _TYPED.get(split, split) if split else _find_separator(work, column, unlisted, one_row_a_user, barred)
-    )
-    cut = (
-        f"SELECT cell, unnest(string_split(tag, {literal(separator)})) AS tag, n FROM ({{}})"
-        if separator
-        else "{}"
-    )
-    if lists:
+@dataclass(frozen=True)
+class Splitter:
+    """`split` is the option; a cell that is one of the `known` tags is no evidence for a separator."""
+
+    work: Workspace
+    split: str | None
+    one_row_a_user: bool
+    known: Container[str] = ()
+
+    def pieces(self, column: str, part: str) -> str:
+        """SQL for the `cell`, `tag` and count `n` of each piece in one column's `part` of the cells."""
+        whole = f"SELECT id AS cell, {part} AS tag, 1::DOUBLE AS n FROM cells"
+        if self.split and self.split.casefold() == "none":
+            return whole
+        sample = self.work.rows(f"""
+            SELECT {part} AS part, sum(n) FROM cells WHERE trim(part) <> '' GROUP BY 1
+            ORDER BY hash(part) LIMIT {_SAMPLED_CELLS}""")
+        sample = [(cell, n) for cell, n in sample if cell not in self.known]
+        if _share(sample, _BRACKETED) < 0.5:
+            return self._cut(column, whole, sample)
         listed = f"regexp_matches(tag, {literal(_BRACKETED)})"
-        simple = r"""(regexp_full_match(tag, '\[\s*"[^{\[]*\]') AND json_valid(tag))"""
+        others = [(cell, n) for cell, n in sample if not re.search(_BRACKETED, cell)]
         return f"""
-            SELECT cell, unnest(tag->>'$[*]') AS tag, n FROM ({whole}) WHERE {simple}
-            UNION ALL SELECT cell, unnest(
-                from_json(list_items(trim(tag, {_SPACE})), '[{{"tag": "VARCHAR", "n": "DOUBLE"}}]'), recursive := true)
-                FROM ({whole}) WHERE {listed} AND NOT {simple}
-            UNION ALL {cut.replace("{}", f"{whole} WHERE NOT regexp_matches({part}, {literal(_BRACKETED)})")}"""
-    pieces = cut.replace("{}", whole)
-    texts = [
-        (text.strip(), n) for cell, n in sample for text in (cell.split(separator) if separator else [cell])
-    ]
-    if _share([text for text in texts if text[0]], _WITH_COUNT) < 0.8:
-        return pieces
-    example = quoted([next(text for text, _ in texts if re.search(_WITH_COUNT, text))])
-    work.note(
-        f"Read the numbers in {column!r}, as in {example}, as counts; --split none keeps cells as they are."
-    )
-    return f"""
-        SELECT cell, coalesce(nullif(m.tag, ''), tag) AS tag, coalesce(try_cast(m.a || m.b AS DOUBLE), 1) AS n
-        FROM (SELECT *, regexp_extract(trim(tag), {literal(_WITH_COUNT)}, ['tag', 'a', 'b']) AS m FROM ({pieces}))"""
+            SELECT cell, unnest(tag->>'$[*]') AS tag, n FROM ({whole}) WHERE {_JSON_STRINGS}
+            UNION ALL
+            SELECT cell, unnest(from_json(list_items(trim(tag, {_SPACE})), '{_ITEMS}'), recursive := true)
+            FROM ({whole}) WHERE {listed} AND NOT {_JSON_STRINGS}
+            UNION ALL {self._cut(column, f"FROM ({whole}) WHERE NOT {listed}", others)}"""
+
+    def _cut(self, column: str, cells: str, sample: Sample) -> str:
+        if self.split:
+            mark: str | None = _TYPED.get(self.split, self.split)
+        else:
+            mark = _find_separator(self.work, column, sample, self.one_row_a_user)
+        if mark:
+            cells = f"SELECT cell, unnest(string_split(tag, {literal(mark)})) AS tag, n FROM ({cells})"
+            sample = [(text.strip(), n) for cell, n in sample for text in cell.split(mark) if text.strip()]
+        # Beside no separator, "Category: 3" and "Best of (2019)" are likelier names than counts.
+        if not mark or _share(sample, _WITH_COUNT) < 0.8:
+            return cells
+        example = quoted([next(text for text, _ in sample if re.search(_WITH_COUNT, text))])
+        self.work.note(f"Read the numbers in {column!r}, as in {example}, as counts.")
+        return f"""
+            SELECT cell, if(m.tag = '', tag, m.tag) AS tag, coalesce(try_cast(m.a || m.b AS DOUBLE), 1) AS n
+            FROM (SELECT *, regexp_extract(trim(tag), '{_WITH_COUNT}', ['tag', 'a', 'b']) AS m
+                FROM ({cells}))"""
 
 
-def split_cells(
-    work: Workspace,
-    table: Table,
-    columns: list[str],
-    split: str | None,
-    one_row_a_user: bool,
-    barred: str = "",
-) -> None:
-    """Make `cells` (distinct), `pieces` (the raw tags of each cell) and `raw_tags` (distinct).
-
-    Separators in `barred` are not considered unless `split` names one.
-    """
+def split_cells(table: Table, columns: list[str], splitter: Splitter) -> None:
+    """Make `cells` (distinct), `pieces` (the raw tags of each cell) and `raw_tags` (distinct)."""
+    work = splitter.work
     work.store(
         "cells",
         f"""SELECT (row_number() OVER ())::INT AS id, * FROM (
@@ -140,19 +131,12 @@ def split_cells(
             WHERE {has_tag_sql("cell")}""",
     )
     work.db.create_function("list_items", items_as_json, side_effects=True)
-    parts = (
-        ["cell"]
-        if len(columns) == 1
-        else [f"split_part(cell, chr(31), {at + 1})" for at in range(len(columns))]
-    )
-    pieces = " UNION ALL ".join(
-        f"({_pieces_sql(work, column, part.replace('cell', 'cells.cell'), split, one_row_a_user, barred)})"
-        for column, part in zip(columns, parts, strict=True)
-    )
+    parts = [f"split_part(cells.cell, chr(31), {at + 1})" for at in range(len(columns))]
+    pieces = " UNION ALL ".join(map(splitter.pieces, columns, parts if len(parts) > 1 else ["cells.cell"]))
     work.store(
         "pieces",
         f"""SELECT * FROM (SELECT cell, nfc_normalize(trim(tag, {_SPACE})) AS tag, n FROM ({pieces}))
-            WHERE tag <> '' AND n > 0""",
+            WHERE tag <> '' AND n BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT}""",
     )
     work.store(
         "raw_tags",
@@ -161,11 +145,11 @@ def split_cells(
     count, longest = work.row("SELECT count(*), coalesce(max_by(tag, (length(tag), tag)), '') FROM raw_tags")
     if len(longest) > MAX_LABEL_LENGTH:
         raise InputError(
-            f"The label {quoted([longest])} has {len(longest):,} characters, and the limit is {MAX_LABEL_LENGTH:,}. "
-            "Name its separator with --split, or another column with --tag-column."
+            f"The label {quoted([longest])} has {len(longest):,} characters, and the limit is "
+            f"{MAX_LABEL_LENGTH:,}. Name its separator with --split, or another column with --tag-column."
         )
     if count > MAX_RAW_TAGS:
         raise InputError(
-            f"{table.name} has {count:,} distinct raw tags, and the limit is {MAX_RAW_TAGS:,}. "
+            f"There are {count:,} distinct raw tags in {table.name}, and the limit is {MAX_RAW_TAGS:,}. "
             "Check --tag-column and --split."
         )

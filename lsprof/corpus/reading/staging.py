@@ -1,13 +1,14 @@
 """The steps that a corpus and a file of queries share: from tables to rows of integer ids."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 from lsprof.corpus.options import MAX_COUNT, Options
 from lsprof.corpus.reading import coordinates
 from lsprof.corpus.reading.people import give_ids, place_users
 from lsprof.corpus.reading.roles import Roles, listing
-from lsprof.corpus.reading.splitting import cell_sql, has_tag_sql, split_cells
+from lsprof.corpus.reading.splitting import Splitter, cell_sql, has_tag_sql, split_cells
 from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.errors import InputError
 
@@ -21,7 +22,8 @@ ROW_FAULTS = (
     "the user has no position",
 )
 NO_TAG, NO_POSITION = 4, 6
-_GROUPED_DIGITS = r"[1-9]\d{0,2}(?:[.,' \xa0]\d{3})+"
+_MARK = r"[.,\x27 \xa0]"
+_GROUPED_DIGITS = rf"[1-9]\d{{0,2}}(?:{_MARK}\d{{3}})+"
 
 
 @dataclass
@@ -33,7 +35,7 @@ class Layout:
     roles: Roles
 
 
-def stage(work: Workspace, layout: Layout, options: Options, barred: str = "") -> None:
+def stage(work: Workspace, layout: Layout, options: Options, known_tags: Container[str] = ()) -> None:
     """Make `labels`, with a row of ids for each row of the source, and the tables that the ids refer to."""
     users, labels, roles = layout.users, layout.labels, layout.roles
     if not work.rows(f"SELECT 1 FROM {labels.view} LIMIT 1"):
@@ -55,15 +57,23 @@ def stage(work: Workspace, layout: Layout, options: Options, barred: str = "") -
     rows, people = work.row("SELECT (SELECT sum(n) FROM sites), count(*) FROM people")
     if users is not labels:
         (rows,) = work.row(f"SELECT count(*) FROM {labels.view}")
-    split_cells(work, labels, roles.tag, options.get("split"), (rows or 0) < 1.2 * people, barred)
+    one_row_a_user = (rows or 0) < 1.2 * people
+    split_cells(labels, roles.tag, Splitter(work, options.get("split"), one_row_a_user, known_tags))
 
-    labeler = labels.key(roles.labeler)
-    if roles.labeler:
-        _list_labelers(work, labels, roles)
+    _store_labels(work, labels, roles, cell)
+
+
+def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> None:
+    if roles.locates_labelers:
+        _list_labelers(work, table, roles)
+        labeler, join = "labelers.id", "LEFT JOIN labelers ON source.labeler = labelers.key"
+    else:  # they are then only counted, a few to a tag, for which a 64-bit hash is as good as an id
+        labeler, join = "if(source.labeler IS NULL, NULL, hash(source.labeler))", ""
+    # DuckDB cannot tell how long a text file is, and would otherwise hold it in memory as the join's table.
+    work.run("SET disabled_optimizers = 'join_order,build_side_probe_side'")
     work.store(
         "labels",
-        f"""SELECT people.id AS user, cells.id AS cell, source.n::FLOAT AS n,
-                {"labelers.id" if roles.labeler else "NULL::INT"} AS labeler,
+        f"""SELECT people.id AS user, cells.id AS cell, source.n::FLOAT AS n, {labeler} AS labeler,
                 people.lat IS NOT NULL AS placed,
                 CASE WHEN overflows THEN 1 WHEN source.key IS NULL THEN 2 WHEN people.id IS NULL THEN 3
                     WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5 WHEN people.lat IS NULL THEN 6
@@ -71,13 +81,13 @@ def stage(work: Workspace, layout: Layout, options: Options, barred: str = "") -
                 CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault = 5 THEN written
                     WHEN row_fault IS NOT NULL THEN source.key END AS example
             FROM (
-                SELECT {labels.key(roles.label_user)} AS key, {cell} AS cell, {labeler} AS labeler,
-                    {labels.text(roles.count)} AS written, {_count_sql(work, labels, roles.count)} AS n,
-                    {labels.overflows} AS overflows
-                FROM {labels.view}) AS source
-            LEFT JOIN people ON source.key = people.key LEFT JOIN cells ON source.cell = cells.cell
-            {"LEFT JOIN labelers ON source.labeler = labelers.key" if roles.labeler else ""}""",
+                SELECT {table.key(roles.label_user)} AS key, {cell} AS cell,
+                    {table.key(roles.labeler)} AS labeler, {table.text(roles.count)} AS written,
+                    {_count_sql(work, table, roles.count)} AS n, {table.overflows} AS overflows
+                FROM {table.view}) AS source
+            LEFT JOIN people ON source.key = people.key LEFT JOIN cells ON source.cell = cells.cell {join}""",
     )
+    work.run("RESET disabled_optimizers")
 
 
 def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
@@ -87,17 +97,17 @@ def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
     number = f"coalesce({table.numbers[column]}, 1)" if column in table.numbers else None
     if not number:
         text = f"coalesce({table.key(column)}, '1')"
-        odd = work.column(
-            f"SELECT DISTINCT {text} AS t FROM {table.view} WHERE NOT regexp_full_match(t, '\\d+') AND regexp_full_match(t, '[\\d.,'' \\xa0]+') LIMIT 10000"
-        )
+        odd = work.column(f"""
+            SELECT DISTINCT {text} AS t FROM {table.view}
+            WHERE regexp_full_match(t, '\\d+(?:{_MARK}\\d+)+') LIMIT 10000""")
         # Among whole numbers 1,234 and 1.234 are thousands; beside any 0.5 they are fractions.
         if odd and all(re.fullmatch(_GROUPED_DIGITS, value) for value in odd):
             work.note(
                 f"Read counts such as {min(odd)!r} as thousands, since all the others are whole numbers."
             )
-            text = f"regexp_replace({text}, '[.,'' \\xa0]', '', 'g')"
+            text = f"regexp_replace({text}, '{_MARK}', '', 'g')"
         number = f"coalesce(try_cast({text} AS DOUBLE), try_cast(plain_digits({text}) AS DOUBLE))"
-    return f"CASE WHEN {number} BETWEEN 1e-12 AND {MAX_COUNT} THEN {number} END"
+    return f"CASE WHEN {number} BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT} THEN {number} END"
 
 
 def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:
@@ -116,5 +126,6 @@ def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:
         "labelers",
         """SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id, * FROM (
                 SELECT key, lat, lon, position_fault('', lat, lon) IS NULL AS placed FROM labeler_spots
-                QUALIFY row_number() OVER (PARTITION BY key ORDER BY placed DESC, n DESC, lat DESC, lon DESC) = 1)""",
+                QUALIFY 1 = row_number() OVER (
+                    PARTITION BY key ORDER BY placed DESC, n DESC, lat DESC, lon DESC))""",
     )

@@ -30,7 +30,7 @@ def _candidates(town: str, regions: list[str]) -> tuple[list[int], str | None]:
 def locate_towns(places: list[list[str]]) -> pd.DataFrame:
     """`lat`, `lon`, the `town` chosen and any `remark`, for each town with its regions; NaN if not found.
 
-    An ambiguous name goes to the dominant country, the one with over half of the names, then to the larger town.
+    An ambiguous name goes to the country that has over half of the names, and then to the larger town.
     """
     towns, points = gazetteer().towns, gazetteer().points
     country, names = towns["country_code"].tolist(), towns["name"].tolist()

@@ -24,9 +24,12 @@ def open_workbook(work: Workspace, path: Path, options: Options) -> list[Table]:
         with zipfile.ZipFile(path) as archive:
             work.allowance.check(path.name, sum(member.file_size for member in archive.infolist()))
         # openpyxl warns of styles and extensions that it does not know, none of which matters here.
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=UserWarning):
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                return [_copy(work, sheet, path.name, options) for sheet in _choose(work, book, options)]
+        with (
+            path.open("rb") as file,
+            warnings.catch_warnings(action="ignore", category=UserWarning),
+            closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
+        ):
+            return [_copy(work, sheet, path.name, options) for sheet in _choose(work, book, options)]
     except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError) as error:
         raise InputError(
             f"{path.name} is not a whole .xlsx workbook. If it is an archive, unpack it."

@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from lsprof.corpus.options import Allowance
-from lsprof.corpus.report import Report, quoted, shorten
+from lsprof.corpus.report import Report, quoted
 from lsprof.errors import InputError
 
 _SETTINGS: dict[str, Any] = {
@@ -131,5 +131,5 @@ def _cause(message: str, folder: str) -> str:
     if "No space left" in message or "Out of Memory" in message:
         return "the temporary folder is full or memory ran out. Set TMPDIR to a larger disk."
     if "Malformed JSON" in message:
-        return f"it is not valid JSON ({shorten(message.partition('at byte')[2].partition(': ')[2].partition('.')[0])})."
+        return "one of its lines is not valid JSON."
     return message.partition("\n")[0].partition(": ")[2].replace(folder, "")

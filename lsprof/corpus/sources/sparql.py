@@ -29,7 +29,7 @@ class TooSlow(InputError):
 
 
 class QueryService:
-    """A SPARQL endpoint. `contact`, an e-mail address or a URL, goes into the User-Agent as its policy asks."""
+    """A SPARQL endpoint. Its policy wants `contact`, an e-mail address or a URL, in the User-Agent."""
 
     def __init__(
         self, contact: str, endpoint: str = PUBLIC_ENDPOINT, sleep: Callable[[float], None] = time.sleep
@@ -61,7 +61,8 @@ class QueryService:
                     ) from error
                 if not attempts_left or wait > _LONGEST_WAIT_SECONDS:
                     raise InputError(
-                        f"The query service is busy (HTTP {error.code}) and asks for a pause of {wait:.0f} s. {_RESUME}"
+                        f"The query service is busy (HTTP {error.code}) and wants a pause of {wait:.0f} s. "
+                        + _RESUME
                     ) from error
                 waiting(wait)
                 self._sleep(wait)

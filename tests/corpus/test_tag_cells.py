@@ -1,0 +1,102 @@
+"""Who the users are, and how cells become raw tags and counts."""
+
+import pandas as pd
+import pytest
+from profiles import line, notes, profiles
+
+import lsprof
+
+
+def load(options=None, **columns):
+    return lsprof.load(pd.DataFrame(columns).assign(lat=29.76, lon=-95.37), **(options or {}))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["oil|gas", "oil"],
+        [" oil ;gas; ", "oil"],
+        ["oil, gas", "oil"],
+        ["oil\ngas", "oil"],
+        ['["oil", "g\\u0061s"]', '["oil", null]'],
+        ["['oil', u'gas']", "oil"],
+        ["['oil' 'gas']", "['oil']"],
+        ['{oil,"gas"}', "{oil}"],
+        [["oil", "gas"], ["oil"]],
+        ['[{"title": "oil"}, {"title": "gas"}]', '{"oil": true, "gas": false}'],
+    ],
+    ids=str,
+)
+def test_several_tags_in_a_cell(cells):
+    assert profiles(load(tags=cells)) == {"1": {"oil": 1, "gas": 1}, "2": {"oil": 1}}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["oil:3|gas: 2", "oil:1"],
+        ["oil (3), gas (2)", "oil (1)"],
+        ['{"oil": 3, "gas": 2}', "{'oil': 1}"],
+        ["[('oil', 3), ('gas', 2)]", '[{"name": "oil", "count": 1}]'],
+    ],
+    ids=str,
+)
+def test_counts_in_a_cell(cells):
+    assert profiles(load(tags=cells)) == {"1": {"oil": 3, "gas": 2}, "2": {"oil": 1}}
+
+
+def test_items_of_a_list_keep_their_commas_and_apostrophes():
+    assert load(tags=["""['oil, gas', "kids' menu"]"""]).tags.names == ["kids' menu", "oil, gas"]
+    assert load(tags=["""{Kids' menu,"oil, gas"}"""]).tags.names == ["Kids' menu", "oil, gas"]
+
+
+def test_the_stronger_separator_wins():
+    assert load(tags=["food, drink|bars", "food, drink"]).tags.names == ["bars", "food, drink"]
+
+
+def test_a_tag_that_merely_has_a_comma_stays_whole_and_the_option_is_named():
+    columns = {"user": [1, 1, 2, 2], "tag": ["washington, d.c.", "washington", "oil", "gas"]}
+    corpus = load(**columns)
+    assert "washington, d.c." in corpus.tags
+    assert "--split ','" in notes(corpus)
+    assert "d.c." in load({"split": ","}, **columns).tags
+
+
+def test_splitting_can_be_named_or_switched_off():
+    assert load({"split": " / "}, tags=["a/b / c"]).tags.names == ["a/b", "c"]
+    assert load({"split": "none"}, tags=["a|b", "[c]"]).tags.names == ["[c]", "a|b"]
+
+
+def test_several_tag_columns_are_each_split_in_their_own_way():
+    corpus = load({"tag_column": ["a", "b"]}, a=["x|y", None], b=["['p, q']", "['x']"])
+    assert profiles(corpus) == {"1": {"x": 1, "y": 1, "p, q": 1}, "2": {"x": 1}}
+
+
+def test_a_second_plausible_column_is_named():
+    assert "not 'category'; --tag-column" in notes(load(category=["a"], tags=["b"]))
+
+
+def test_counts_add_up_and_unusable_ones_are_reported():
+    corpus = load(user=[1] * 6, tag=list("aaabcd"), count=["2", "1,200", None, "0", "-1", "many"])
+    assert profiles(corpus) == {"1": {"a": 1203}}
+    assert line(corpus, "rows", "count").examples == ["-1", "0", "many"]
+    assert profiles(load(user=[1, 1], tag=["a", "b"], weight=["0,5", "1,250"])) == {
+        "1": {"a": 0.5, "b": 1.25}
+    }
+
+
+def test_a_users_own_weight_is_not_a_count():
+    assert profiles(load(user=[1, 2], tags=["a", "b"], weight=[70, 80])) == {"1": {"a": 1}, "2": {"b": 1}}
+
+
+def test_names_stand_for_ids_only_where_they_plainly_do():
+    columns = {"name": ["x", "x", "y", "y"], "tag": list("abab")}
+    assert list(profiles(load(**columns))) == ["x", "y"]
+    assert list(profiles(load({"user_column": "none"}, **columns))) == ["1", "2", "3", "4"]
+    assert len(load(name=list("abcdefgha"), tag=["t"] * 9).users) == 9
+
+
+def test_awkward_tags_stay_text(tmp_path):
+    tags = ["=1+1", "<b>x</b>", "@@#x", "![a](b)", "'; drop", "[deleted]", "{0}", "%s", "16:9"]
+    corpus = load(user=["'; drop"] * len(tags), tag=tags)
+    assert lsprof.load(corpus.save(tmp_path / "saved")).tags.names == sorted(tags)
