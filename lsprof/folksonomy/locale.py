@@ -129,6 +129,18 @@ class Locale:
             self._trees[measure, builder] = tree
         return self._trees[measure, builder]
 
+    def carries(self, tag: str) -> np.ndarray:
+        """A mask of the corpus's users who carry the tag, wherever they are."""
+        index, mask = index_of(self.corpus), np.zeros(len(self.corpus.users), bool)
+        slot = index.slot_of[self.corpus.tags.column(tag)]
+        mask[index.carriers["user"][index.slot_start[slot] : index.slot_start[slot + 1]]] = True
+        return mask
+
+    def users_with(self, *tags: str) -> pd.DataFrame:
+        """The users in the band who carry every one of the tags, the named and richly tagged first."""
+        among = np.logical_and.reduce([self.in_band, *map(self.carries, tags)])
+        return self.corpus.search_users(limit=len(among), among=among).drop(columns=["lat", "lon"])
+
     def similarity_row(self, column: int, measure: str = "mconf") -> np.ndarray:
         """One vocabulary column's similarity to every column."""
         return similarity_row(index_of(self.corpus), self.weighing(measure), column)

@@ -18,7 +18,7 @@ from lsprof.geo.zone import zone_weights
 from lsprof.profiling import forest
 from lsprof.profiling.examples import SEEN_SHARE, hidden_counts, hide_tags, rich_profile_size
 from lsprof.profiling.features import LIKELIHOOD, REASONS, SHORTLIST, describe, edge_words
-from lsprof.profiling.model import NO_TAG, Candidates, Model, Queries
+from lsprof.profiling.model import NO_TAG, RECENT_PLACES_BYTES, Candidates, Model, Queries
 from lsprof.profiling.witnesses import MOST_NEARBY, Witnesses, gather, preference
 from lsprof.recent import Recent
 
@@ -92,7 +92,7 @@ class BoostedModel(Model):
         return {}
 
     def restore(self, corpus: Corpus, learned: dict[str, np.ndarray]) -> Self:
-        self._panel, self._witnesses = Panel(corpus, self), Recent[Witnesses]()
+        self._panel, self._witnesses = Panel(corpus, self), Recent[Witnesses](RECENT_PLACES_BYTES)
         self._overall = self._panel.witnesses(*self._panel.around(None))
         return super().restore(corpus, learned)
 

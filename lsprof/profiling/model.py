@@ -12,6 +12,7 @@ from lsprof.settings import Settings
 
 NO_TAG = -1
 NOT_STORED = -1
+RECENT_PLACES_BYTES = 100_000_000
 
 
 class Queries(NamedTuple):

@@ -17,7 +17,7 @@ from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place
 from lsprof.profiling.examples import hide_tags, rich_profile_size
-from lsprof.profiling.model import NO_TAG, NOT_STORED, Candidates, Model, Queries
+from lsprof.profiling.model import NO_TAG, NOT_STORED, RECENT_PLACES_BYTES, Candidates, Model, Queries
 from lsprof.recent import Recent
 
 FEATURES = (
@@ -102,7 +102,7 @@ class PaperModel(Model):
 
     def __post_init__(self) -> None:
         self.settings = replace(self.settings, shrink=0)
-        self._locales = Recent[Locale]()
+        self._locales = Recent[Locale](RECENT_PLACES_BYTES)
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
         from sklearn.svm import LinearSVC

@@ -17,7 +17,7 @@ from lsprof.geo.search import find_place
 from lsprof.profiling import bulk, saved
 from lsprof.profiling.baselines import LocalPopularity, NeighbourModel
 from lsprof.profiling.boosted import BoostedModel
-from lsprof.profiling.model import NOT_STORED, Model, Queries
+from lsprof.profiling.model import NOT_STORED, RECENT_PLACES_BYTES, Model, Queries
 from lsprof.profiling.paper import PaperModel
 from lsprof.profiling.ranking import Request, rank, to_frame
 from lsprof.profiling.seen import seen_matrix
@@ -77,6 +77,11 @@ class Profiler:
     @property
     def corpus(self) -> Corpus:
         return self.fitted.corpus
+
+    @property
+    def nbytes(self) -> int:
+        """The most memory that it holds beside the corpus: mainly what it keeps of recent places."""
+        return RECENT_PLACES_BYTES + 40 * len(self.corpus.users)
 
     def fit(self, corpus: Corpus, cache: bool = False) -> Self:
         """Train the ranker. With `cache`, its weights are kept in the cache folder and reused next time."""

@@ -1,0 +1,8 @@
+"""The dashboard as a server: `streamlit run dashboard/app.py` and `lsprof dashboard` both start this."""
+
+import streamlit as st
+
+from lsprof.dashboard.basemap import ROUTES
+from lsprof.dashboard.shell import show_page, warm_up
+
+app = st.App(show_page, routes=ROUTES, lifespan=warm_up)

@@ -1,0 +1,154 @@
+"""Profile: what else is this user known for, why, and what if they moved?"""
+
+import pandas as pd
+import streamlit as st
+
+from lsprof.charts.predictions import prediction_bars
+from lsprof.charts.style import place_colours
+from lsprof.dashboard import controls, panels, text, url
+from lsprof.dashboard.desk import Desk, current_desk
+from lsprof.folksonomy.locale import Locale
+from lsprof.geo.place import Place
+from lsprof.profiling.examples import hide_profile
+
+_SOURCES = {"user": "A user", "quiz": "A user, 75% hidden", "tags": "Typed tags"}
+_MODELS = {"boosted": "Ours (boosted)", "paper": "The paper's"}
+_TOP = 8
+
+
+def show() -> None:
+    desk, settings = current_desk(), controls.read_settings()
+    example, source = desk.example(), url.read_choice("from", _SOURCES, "user")
+    inputs, results = st.columns([1, 2.3], gap="medium")
+    with inputs:
+        text.heading("Whose profile?")
+        st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("from", source))
+        user, seen, hidden, home = _subject(desk, source)
+        here = controls.place_box(desk, "Where they are", home, name="home")
+        elsewhere = next(
+            (place for place in (*example.places, *desk.main_places()) if not _is_near(place, here)), None
+        )
+        there = controls.place_box(desk, "What if they moved to", elsewhere, name="move")
+        model = url.read_choice("model", _MODELS, "boosted")
+        st.radio(
+            "Model",
+            list(_MODELS),
+            format_func=_MODELS.__getitem__,
+            horizontal=True,
+            **url.bound("model", model),
+        )
+        specificity = url.read_number("specificity", 0, 1, 0.0) * (model == "boosted")
+        st.slider(
+            "From likely to informative",
+            0.0,
+            1.0,
+            step=0.1,
+            disabled=model != "boosted",
+            help="Specificity. Higher values pass over tags that almost everyone has.",
+            **url.bound("specificity", specificity),
+        )
+        controls.expert_settings(settings)
+    with results:
+        with st.spinner("Training the ranker, once for these settings"):
+            profiler = desk.profiler(settings, model)
+            locales = [desk.locale(place, settings) for place in (here, there)]
+            lists = [
+                profiler.predict(seen, locale.place or "global", _TOP, user=user, specificity=specificity)
+                for locale in locales
+            ]
+        _summary(locales, lists, hidden)
+        colours = place_colours(locale.name for locale in locales)
+        for side, column in enumerate(st.columns(2, gap="medium")):
+            with column:
+                _predictions(side, locales[side], lists[side], colours[locales[side].name], hidden)
+        for side, column in enumerate(st.columns(2, gap="medium")):
+            with column:
+                _reasons(locales[side], lists[side], locales[1 - side], lists[1 - side])
+
+
+def _is_near(place: Place, other: Place | None) -> bool:
+    return other is not None and abs(place.lat - other.lat) + abs(place.lon - other.lon) < 2
+
+
+def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:
+    """The stored user if any, the seen tags, the hidden ones once revealed, and the place to start from."""
+    corpus, example = desk.corpus, desk.example()
+    if source == "tags":
+        tags = controls.tags_box(desk, "Seen tags", [example.tag], "seen")
+        return None, dict.fromkeys(tags, 1.0), None, example.places[0]
+    user = controls.user_box(desk, "User", desk.example_user(), resets=["home", "reveal"])
+    profile, hidden = corpus.profile(user), None
+    if source == "quiz":
+        draw = int(url.read_number("draw", 0, 1e9, 0))
+        profile, rest = hide_profile(corpus, user, draw)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Hide other tags", on_click=url.write, kwargs={"draw": str(draw + 1)})
+            if st.toggle("Reveal", **url.bound("reveal", st.query_params.get("reveal") == "True")):
+                hidden = rest["tag"].tolist()
+    text.chips("Seen", profile["tag"], most=20)
+    if hidden is not None:
+        text.chips("Hidden", hidden, most=20)
+    about = corpus.users.iloc[corpus.row(user)]
+    return (
+        user,
+        dict(zip(profile["tag"], profile["count"], strict=True)),
+        hidden,
+        controls.home_area(about["lat"], about["lon"]),
+    )
+
+
+def _summary(locales: list[Locale], lists: list[pd.DataFrame], hidden: list[str] | None) -> None:
+    here, there = (set(each["tag"]) for each in lists)
+    if hidden is not None:
+        hits = f"{len(here & set(hidden))} of {len(here)}"
+        text.lead(
+            "{} predicted tags are right in {}, with this user left out of the statistics.",
+            hits,
+            locales[0].name,
+        )
+    elif changed := [tag for tag in lists[1]["tag"] if tag not in here]:
+        text.lead("A move to {} brings in {}.", locales[1].name, ", ".join(changed))
+    else:
+        text.lead(
+            "A move to {} brings in no new tag." if there else "No tag can be predicted in {}.",
+            locales[1].name,
+        )
+
+
+def _predictions(
+    side: int, locale: Locale, predictions: pd.DataFrame, colour: str, hidden: list[str] | None
+) -> None:
+    name = ("predictions", "predictions-after-move")[side]
+    panels.header(locale.name, name, predictions)
+    if predictions.empty:
+        text.plain("This model has no candidates for these tags.")
+    else:
+        panels.chart(name, prediction_bars(predictions, colour, hidden), "Predicted tags")
+    text.small(locale.describe_evidence() if locale.place else "The global model: location is ignored.")
+
+
+def _reasons(locale: Locale, predictions: pd.DataFrame, other: Locale, others: pd.DataFrame) -> None:
+    """For each tag that only this place predicts: the users behind it, and its way through both trees."""
+    only_here = predictions[~predictions["tag"].isin(others["tag"])]
+    text.heading(f"Why {locale.name} differs" if len(only_here) else f"Why, in {locale.name}")
+    for row in (only_here if len(only_here) else predictions).head(4).itertuples():
+        with st.container(gap=None):
+            if pd.isna(row.because):
+                text.plain("{} is common here; no seen tag points to it.", row.tag)
+                continue
+            both = locale.users_with(row.because, row.tag)
+            both = both[both["user"] != row.user]
+            there = (other.users_with(row.because, row.tag)["user"] != row.user).sum()
+            text.plain(
+                f"{{}} comes from {{}}: {len(both):,} other users have both here, and {there:,} there.",
+                row.tag,
+                row.because,
+            )
+            for label, each in (("Tree here", locale), ("Tree there", other)):
+                text.small(
+                    f"{label}: {' → '.join(each.folksonomy().route(row.because, row.tag)) or 'not connected'}"
+                )
+            if len(both):
+                text.small(
+                    f"Such as {', '.join(both['name'].where(both['name'] != '', both['user']).head(3))}"
+                )

@@ -1,0 +1,1 @@
+"""Plotly figures from result tables, for notebooks, reports and the dashboard alike."""
