@@ -18,8 +18,9 @@ def write_matrix(matrix: csr_array, path: Path) -> None:
     with pq.ParquetWriter(path, schema, use_dictionary=["count"], column_encoding=encoding) as writer:
         for start in range(0, matrix.nnz, _CELLS_AT_ONCE):
             end = min(start + _CELLS_AT_ONCE, matrix.nnz)
-            lengths = np.diff(np.clip(matrix.indptr, start, end))
-            rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+            first, last = np.searchsorted(matrix.indptr, np.array([start, end - 1], np.int32), "right") - 1
+            lengths = np.diff(np.clip(matrix.indptr[first : last + 2], start, end))
+            rows = np.repeat(np.arange(first, last + 1, dtype=np.int32), lengths)
             values = [rows, matrix.indices[start:end], matrix.data[start:end].astype(np.float32)]
             writer.write_table(pa.table(values[: len(schema)], schema=schema))
 

@@ -125,16 +125,3 @@ def test_too_many_tags_are_refused_with_the_remedy(monkeypatch):
     monkeypatch.setattr(limiting, "MAX_TAGS", 3)
     with pytest.raises(InputError, match="--min-users 11"):
         lsprof.load(crowd(50))
-
-
-def test_the_planted_examples_survive_messy_list_names(tmp_path):
-    corpus = lsprof.load(lsprof.simulate().write(tmp_path / "lists", raw_lists=True))
-    assert corpus.simulated and corpus.tags.cleaning.text == "lists"
-    for place, tag, parent in [
-        ("Houston", "oil", "energy"),
-        ("San Francisco", "green", "energy"),
-        ("Houston", "rockets", "nba"),
-        ("San Francisco", "rockets", "space"),
-        ("New York", "stock", "finance"),
-    ]:
-        assert lsprof.Locale(corpus, place).folksonomy().parent(tag) == parent

@@ -113,6 +113,10 @@ def test_a_row_that_slipped_sideways_is_dropped_and_reported(read):
     assert line(corpus, "rows", "more cells than the header").examples == ["2"]
 
 
+def test_quotes_may_be_escaped_with_a_backslash(read):
+    assert read('user,tag,lat,lon\n1,"the \\"cool\\" jazz",29.76,-95.37\n').tags.names == ['the "cool" jazz']
+
+
 def test_a_tsv_cell_may_begin_with_a_quotation_mark(read):
     assert read('user\ttag\tlat\tlon\n1\t"cool" jazz\t29.76\t-95.37\n').tags.names == ['"cool" jazz']
 

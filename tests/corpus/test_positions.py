@@ -41,6 +41,22 @@ def test_coordinates_in_two_columns():
     assert list(positions(load(Latitude=lat, lng=lon)).values()) == [HOUSTON] * 6
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Lat/Long": ["29.75, -95.5"]},
+        {"decimalLatitude": [29.75], "venue_long": [-95.5], "long description": ["open 24 hours"]},
+        {"geometry": ["POLYGON ((1.5 2.5, 3.5 4.5))"], "geo_point_2d": ["29.75, -95.5"]},
+        {"geometry": [{"type": "Point", "coordinates": [-95.5, 29.75]}], "lat": [None], "lon": [None]},
+        {"geometry": [{"type": "Point", "coordinates": [6010303, 211336]}], "lat": [29.75], "lon": [-95.5]},
+        {"y": [29.75], "x": [-95.5]},
+    ],
+    ids=lambda columns: " ".join(columns),
+)
+def test_the_position_is_found_among_decoys(columns):
+    assert positions(load(**columns)) == {"1": HOUSTON}
+
+
 def test_a_nested_object(read):
     records = [{"id": 1, "tags": ["oil"], "address": {"geo": {"lat": "29.75", "lng": -95.5}}}]
     assert positions(read(json.dumps(records), "a.json")) == {"1": HOUSTON}

@@ -93,6 +93,7 @@ def test_names_stand_for_ids_only_where_they_plainly_do():
     columns = {"name": ["x", "x", "y", "y"], "tag": list("abab")}
     assert list(profiles(load(**columns))) == ["x", "y"]
     assert list(profiles(load({"user_column": "none"}, **columns))) == ["1", "2", "3", "4"]
+    assert list(profiles(load(artist=["x", "y"], tag=["t", "t"]))) == ["x", "y"]
     assert len(load(name=list("abcdefgha"), tag=["t"] * 9).users) == 9
 
 

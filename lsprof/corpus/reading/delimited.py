@@ -22,7 +22,7 @@ _MAX_COLUMNS = 5_000
 
 
 def find_header(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, int]:
-    """How many familiar names the header has, and its row. Titles and export details may stand above it."""
+    """How familiar the header is, and its row. Titles and export details may stand above it."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     familiar = [familiar_names(row, options) for row in rows]
     if max(familiar, default=0) >= 2:
@@ -41,13 +41,17 @@ def _layout(sample: str, delimiter: str, options: Options) -> tuple[tuple[int, i
     return (familiar, regular * (len(header) - 1)), header, lines
 
 
-def _uses_quotes(sample: str, delimiter: str) -> bool:
-    """Many TSV writers quote nothing, so that a cell may simply begin with a quotation mark."""
-    try:
-        list(csv.reader(io.StringIO(sample), delimiter=delimiter, strict=True))
-    except csv.Error as error:
-        return delimiter != "\t" or ("end of data" in str(error) and len(sample) == _SAMPLE_CHARACTERS)
-    return True
+def _quoting(sample: str, delimiter: str) -> tuple[str, str]:
+    """The quote and its escape. Some writers escape with a backslash, and many TSV writers quote nothing."""
+    for escape in ('"', "\\"):
+        escapechar = None if escape == '"' else escape
+        try:
+            list(csv.reader(io.StringIO(sample), delimiter=delimiter, strict=True, escapechar=escapechar))
+        except csv.Error as error:
+            if not ("end of data" in str(error) and len(sample) == _SAMPLE_CHARACTERS):
+                continue
+        return '"', escape
+    return ("", "") if delimiter == "\t" else ('"', '"')
 
 
 def _has_cells_of_many_lines(path: Path) -> bool:
@@ -77,7 +81,7 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
     top = "".join(io.StringIO(sample).readlines()[:lines])
     if lines > 1 + "".join(header).count("\n"):
         work.note(f"The header of {name} is on line {lines}; the lines above it were skipped.")
-    quote = '"' if _uses_quotes(sample, delimiter) else ""
+    quote, escape = _quoting(sample, delimiter)
     with copy.open("rb+") as file:
         file.write(b"\n" * len(top.encode()))
         # DuckDB passes over a quote that is still open at the end of the file; a last, quoted row exposes it.
@@ -92,7 +96,7 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
     work.run(f"""
         CREATE VIEW {table.view} AS FROM read_csv(
             {exact_path(copy)}, columns = {dict.fromkeys(cells, "VARCHAR")}, auto_detect = false,
-            header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{quote}',
+            header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{escape}',
             new_line = '\\n', null_padding = true, hive_partitioning = false,
             parallel = {not _has_cells_of_many_lines(copy)})
         WHERE CASE WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true

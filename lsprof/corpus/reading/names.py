@@ -11,11 +11,11 @@ _SUBJECTS = "person author member account artist venue business restaurant listi
 # For each role, the likeliest name first.
 _USUAL = {
     "user": "user userid uid username screenname handle id identifier identifiant uuid osmid objectid "
-    + " ".join(f"{subject}id {subject}" for subject in _SUBJECTS.split()),
-    "tag": """tag tags listname listnames list lists label labels hashtag hashtags keywords keyword
-        skills skill categories category topics topic interests interest genres genre occupations
-        occupation cuisines cuisine amenities amenity themes theme subjects tagname taglist categorias
-        categoria categorie kategorien kategorie etiquetas schlagworte motscles""",
+    + " ".join(f"{subject}id" for subject in _SUBJECTS.split()),
+    "tag": """tag tags listname listnames list lists labels hashtag hashtags keywords keyword skills skill
+        categories topics interests genres occupations cuisines amenities themes subjects label category topic
+        interest genre occupation cuisine amenity theme tagname taglist categorias categoria categorie
+        kategorien kategorie etiquetas schlagworte motscles""",
     "lat": "lat latitude latitud latitudine breitengrad breite",
     "lon": "lon lng long longitude longitud longitudine langengrad laengengrad lange",
     "position": """position coordinates coords coord latlon latlng latlong lonlat lnglat geometry geom
@@ -26,7 +26,7 @@ _USUAL = {
     "state": "state province statecode stateprovince region bundesland estado provincia",
     "country": "country countrycode countryname pays land pais",
     "count": "count counts tagcount labelcount weight frequency freq n times",
-    "name": "name displayname fullname title nom nombre nome screenname username",
+    "name": "name displayname fullname title nom nombre nome screenname username " + _SUBJECTS,
     "labeler": "labeler labeller labelerid labellerid tagger taggerid listowner annotator",
 }
 USUAL = {role: names.split() for role, names in _USUAL.items()}
@@ -57,9 +57,12 @@ def usual_for(role: str, columns: Iterable[str]) -> list[str]:
 
 
 def familiar_names(row: Sequence[str], options: Options) -> int:
-    """How many cells of a row are usual column names, or names that the options give."""
+    """How much a row looks like a header: a point for each usual name, two for each one given."""
     named: set[str] = set()
     for option, value in options.items():
         if option.endswith("_column"):
             named.update(map(plain, value if isinstance(value, list) else [str(value)]))
-    return len({plain(cell) for cell in row if len(cell) < 100} & (_ALL | named) - {""})
+    if any(re.fullmatch(r"\s*-?\d+[.,]\d{3,}\s*", cell) for cell in row):
+        return 0  # a coordinate, so this is a row of data
+    cells = {plain(cell) for cell in row if len(cell) < 100} - {""}
+    return len(cells & _ALL) + 2 * len(cells & named)

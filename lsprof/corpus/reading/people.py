@@ -22,8 +22,10 @@ def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> N
         rows, named, names, homes = work.row(f"""
             SELECT count(*), count({name}), count(DISTINCT {name}), count(DISTINCT ({name}, {where}))
             FROM {table.view}""")
-        if rows == named >= 1.25 * names and homes <= 1.05 * names:
-            work.note(f"Rows with the same {roles.name!r} are one user; --user-column none keeps them apart.")
+        repeated = rows >= 1.25 * names and homes <= 1.05 * names
+        if rows == named and (repeated or rows == names):
+            if repeated:
+                work.note(f"Rows with the same {roles.name!r} are one user; --user-column none parts them.")
             roles.user = roles.label_user = roles.name
             return
     work.note("No column of user ids, so each row is a user; --user-column names one.")

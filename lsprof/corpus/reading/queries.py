@@ -8,8 +8,9 @@ import pandas as pd
 
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.options import Allowance, Options, checked
+from lsprof.corpus.reading.choosing import find_column
 from lsprof.corpus.reading.files import ENCODINGS, open_source, source_name
-from lsprof.corpus.reading.roles import find_column, find_roles
+from lsprof.corpus.reading.roles import find_roles
 from lsprof.corpus.reading.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
 from lsprof.corpus.reading.workspace import Table, workspace
 from lsprof.corpus.report import quoted

@@ -1,22 +1,14 @@
 """Which column has which role."""
 
 import re
-import unicodedata
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 
-from lsprof.corpus.options import Options, flag
-from lsprof.corpus.reading.names import USUAL, plain, usual_for, words
+from lsprof.corpus.options import Options
+from lsprof.corpus.reading.choosing import Chooser, find_column
+from lsprof.corpus.reading.names import plain, usual_for
 from lsprof.corpus.reading.workspace import Table, Workspace
-from lsprof.corpus.report import quoted
-from lsprof.errors import InputError, did_you_mean
 
-_SAMPLED_ROWS = 2_000
-_MAYBE_POINT = re.compile(
-    r"(?i)point\W*\d|\"(lat\w*|coordinates)\"|'lat\w*'|\d[.,°]\d.*[,; ]\s*[-−]?\d+[.,°]\d"
-)
-_CERTAIN_POINT = re.compile(r"(?i)(srid=\d+;)?point\s*\(.*|[(\[]?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}[)\]]?")
-_ENTITY = re.compile(r"\bQ\d+$")
+_PROJECTED = re.compile(r"(?:^|\[)\s*-?\d{4}")
 # A weight or a frequency may be the user's own. It is a count only where users have several rows.
 _DOUBTFUL_COUNTS = ("weight", "frequency", "freq", "n", "times")
 
@@ -51,120 +43,15 @@ class Roles:
         return {role: names if isinstance(names, list) else [names] for role, names in roles.items() if names}
 
 
-def find_column(table: Table, name: str) -> str | None:
-    """The column that a typed name means: exactly, or else apart from case, accents and punctuation."""
-    for form in (str, lambda text: unicodedata.normalize("NFC", text).strip().casefold(), plain):
-        for column in table.texts:
-            if form(column) == form(name) != "":
-                return column
-    return None
-
-
-def listing(table: Table) -> str:
-    more = f" and {len(table.texts) - 30} more" if len(table.texts) > 30 else ""
-    return f"Its columns are {quoted(list(table.texts)[:30])}{more}."
-
-
-class _Chooser:
-    """Hands out the columns of one table, each once."""
-
-    def __init__(self, work: Workspace, table: Table, options: Options) -> None:
-        self.work, self.table, self.options = work, table, dict(options)
-        self.sample = work.head(table, list(table.texts), _SAMPLED_ROWS)
-        self._by_plain_name = {plain(name): name for name in table.texts}
-        named = [name for option in options if option.endswith("_column") for name in self._typed(option)]
-        self.free = [name for name in table.texts if name not in {find_column(table, n) for n in named}]
-
-    def _typed(self, option: str) -> list[str]:
-        value = self.options.get(option, [])
-        return value if isinstance(value, list) else [str(value)]
-
-    def values(self, column: str | None) -> list[str]:
-        return [value for value in self.sample.get(column or "", []) if value]
-
-    def named(self, role: str) -> list[str]:
-        found = []
-        for name in self._typed(f"{role}_column"):
-            if column := find_column(self.table, name):
-                found.append(column)
-            elif name.casefold() != "none":
-                hint = did_you_mean(name, self.table.texts) or f" {listing(self.table)}"
-                raise InputError(f"No column {name!r} in {self.table.name}.{hint}")
-        return list(dict.fromkeys(found))
-
-    def take(self, role: str, candidates: list[str] | None = None, rivals_matter: bool = False) -> str | None:
-        """The column named for a role, or else the likeliest free one."""
-        if f"{role}_column" in self.options:
-            return next(iter(self.named(role)), None)
-        found = usual_for(role, self.free) if candidates is None else candidates
-        found = [column for column in found if self.values(column)] or found
-        if not found:
-            return None
-        if rivals_matter and (rivals := [name for name in found[1:] if not name.startswith(f"{found[0]}.")]):
-            option = flag(f"{role}_column")
-            self.work.note(
-                f"Took {found[0]!r} as the {role} column, not {quoted(rivals)}; {option} changes that."
-            )
-        self.free.remove(found[0])
-        return found[0]
-
-    def label_of(self, column: str | None) -> str | None:
-        return column and self._by_plain_name.get(plain(column) + "label")
-
-    def user(self) -> str | None:
-        # Wikidata's query service pairs each `x` with an `xLabel`, and puts the subject first.
-        subjects = [name for name in self.free if self.label_of(name) and self.mostly(name, _ENTITY.search)]
-        columns = [name for name in self.free if "." not in name or name.startswith("user.")]
-        found = subjects[:1] or [name for name in usual_for("user", columns) if self.values(name)]
-        found = [name for name in found if not self.values(name)[:1] or self.values(name)[0][0] != "{"]
-        return self.take("user", found, rivals_matter=True)
-
-    def axis(self, role: str) -> str | None:
-        """`Latitude`, or failing that `venue_lat` or `decimalLatitude`."""
-        loose = [
-            name
-            for name in self.free
-            if set(words(name)) & set(USUAL[role]) and not set(words(name)) & set(USUAL["labeler"])
-            if any(re.search(r"\d", value) for value in self.values(name))
-        ]
-        return self.take(role, usual_for(role, self.free) or sorted(loose), rivals_matter=True)
-
-    def mostly(self, column: str, test: Callable[[str], object]) -> bool:
-        values = self.values(column)
-        return 2 * sum(bool(test(value)) for value in values) > len(values)
-
-    def position(self) -> str | None:
-        found = [name for name in usual_for("position", self.free) if self.mostly(name, _MAYBE_POINT.search)]
-        found = found or [name for name in self.free if self.mostly(name, _CERTAIN_POINT.fullmatch)]
-        return self.take("position", found, rivals_matter=True)
-
-    def city(self) -> str | None:
-        def is_structured(value: str) -> bool:
-            return value.startswith("{") or bool(_MAYBE_POINT.search(value))
-
-        found = [name for name in usual_for("city", self.free) if not self.mostly(name, is_structured)]
-        return self.take("city", found)
-
-
 def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
     """Every role that the options name or the columns show. Whether they suffice is the caller's concern."""
-    users = _Chooser(work, tables[0], options)
-    labels = _Chooser(work, tables[1], options) if len(tables) > 1 else users
+    users = Chooser(work, tables[0], options)
+    labels = Chooser(work, tables[1], options) if len(tables) > 1 else users
     roles = Roles()
-    if labels is not users and (typed := options.get("user_column")):
-        for chooser in (users, labels):  # the two tables may call the id by different names
-            if not find_column(chooser.table, typed) and usual_for("user", chooser.free):
-                del chooser.options["user_column"]
-    roles.user = users.user()
-    roles.label_user = roles.user if labels is users else labels.user()
-    if labels is not users:  # a column that the tables share is what joins them
-        shared = [
-            name for name in (roles.label_user, roles.user) if name and all(name in t.texts for t in tables)
-        ]
-        if shared and "user_column" not in options:
-            roles.user = roles.label_user = shared[0]
-        elif shared and options.get("user_column") == shared[-1]:
-            roles.user = roles.label_user = shared[-1]
+    if labels is users:
+        roles.user = roles.label_user = users.user()
+    else:
+        roles.user, roles.label_user = _find_join(users, labels, options.get("user_column"))
 
     tags = [name for name in usual_for("tag", labels.free) if name != labels.label_of(roles.user)]
     roles.tag = labels.named("tag") or list(filter(None, [labels.take("tag", tags, rivals_matter=True)]))
@@ -186,8 +73,26 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
     return roles
 
 
-def _find_positions(users: _Chooser, roles: Roles, options: Options) -> None:
-    if "position_column" not in options:
+def _find_join(users: Chooser, labels: Chooser, typed: str | None) -> tuple[str | None, str | None]:
+    """The id column of each table, which the two may call by different names."""
+    for chooser, other in ((users, labels), (labels, users)):
+        if typed and not find_column(chooser.table, typed) and find_column(other.table, typed):
+            del chooser.options["user_column"]
+    own = users.user(), labels.user()
+    shared = [name for name in users.table.texts if name in labels.table.texts]
+    # A bare `id` in the labels table, beside a column that both tables have, numbers the labels.
+    joins = [name for name in own[::-1] if name in shared and plain(name) != "id"]
+    if not all(own) or plain(own[1] or "") == "id":
+        joins += usual_for("name", shared)
+    return (joins[0], joins[0]) if joins and not typed else own
+
+
+def _find_positions(users: Chooser, roles: Roles, options: Options) -> None:
+    # A GeoJSON point is the position, whatever the properties say, unless it is projected.
+    is_point = users.mostly("geometry", re.compile(r'"Point"').search) and not users.mostly(
+        "geometry", _PROJECTED.search
+    )
+    if "position_column" not in options and (not is_point or {"lat_column", "lon_column"} & options.keys()):
         roles.lat, roles.lon = users.axis("lat"), users.axis("lon")
     if not (roles.lat and roles.lon) and (position := users.position()):
         roles.lat, roles.lon, roles.position = None, None, position
@@ -199,5 +104,5 @@ def _find_positions(users: _Chooser, roles: Roles, options: Options) -> None:
     if not (x and y) or roles.lat or roles.lon or roles.position or "place_column" in options:
         return
     # Projected x and y give way to towns; with nothing else to go by, they are refused by name later.
-    if not roles.place or not users.mostly(y, re.compile(r"^-?\d{4}").search):
+    if not roles.place or not users.mostly(y, _PROJECTED.search):
         roles.lat, roles.lon = y, x

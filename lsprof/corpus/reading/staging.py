@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from lsprof.corpus.options import MAX_COUNT, Options
 from lsprof.corpus.reading import coordinates
+from lsprof.corpus.reading.choosing import listing
 from lsprof.corpus.reading.people import give_ids, place_users
-from lsprof.corpus.reading.roles import Roles, listing
+from lsprof.corpus.reading.roles import Roles
 from lsprof.corpus.reading.splitting import Splitter, cell_sql, has_tag_sql, split_cells
 from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.errors import InputError
