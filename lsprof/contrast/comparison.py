@@ -62,6 +62,12 @@ class Comparison:
         return self.locales[0].corpus
 
     @property
+    def nbytes(self) -> int:
+        return sum(locale.nbytes for locale in self.locales) + int(
+            self.differences.memory_usage(deep=True).sum()
+        )
+
+    @property
     def names(self) -> list[str]:
         return _names([locale.place for locale in self.locales])
 
@@ -114,6 +120,12 @@ class Comparison:
             diff = diff_trees(self.locales, self.group, self.measure, self.builder, resamples)
             self._tree_diffs[resamples] = diff
         return self._tree_diffs[resamples]
+
+    def partners(self, tag: str) -> list[str]:
+        """The tags that `tag` differs with: the first for each place where a pair is stronger, then the rest."""
+        ties = both_ways(self.differences)
+        ties = ties[ties["tag"] == self.corpus.tags[self.corpus.tags.column(tag)]]
+        return ties["partner"].iloc[np.argsort(ties["stronger_in"].duplicated(), kind="stable")].tolist()
 
     def similarities(self, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
         """These pairs' similarities in each place, with 95% intervals."""

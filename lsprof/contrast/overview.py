@@ -1,6 +1,7 @@
 """A whole corpus at a glance: its most location-dependent tags, and how alike its main cities are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -45,8 +46,13 @@ class Overview:
         group = assign_users(corpus, self.places, band)
         shuffled = pd.Series(group).sample(frac=1, random_state=0)
         rows = np.sort(shuffled[shuffled >= 0].groupby(shuffled).head(USERS_PER_PLACE).index)
-        self._corpus, self._group = corpus.select(rows), group[rows]
+        self._corpus, self._group = replace(corpus, labelers=None).select(rows), group[rows]
         self._names = [place.name for place in self.places]
+
+    @property
+    def nbytes(self) -> int:
+        """About the memory that its sample of users takes, once indexed."""
+        return 30 * self._corpus.counts.nnz + 200 * len(self._group)
 
     @cached_property
     def differences(self) -> pd.DataFrame:

@@ -42,6 +42,10 @@ class Surface(NamedTuple):
     cells: pd.DataFrame
     step: float
 
+    @property
+    def nbytes(self) -> int:
+        return int(self.cells.memory_usage(deep=True).sum())
+
 
 def tag_surface(
     corpus: Corpus,

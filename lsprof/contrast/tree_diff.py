@@ -61,6 +61,13 @@ def moved_parents(
     return pd.DataFrame({name: _names(corpus, values) for name, values in names.items()} | {"moved": moved})
 
 
+def moved_notes(locale: Locale, tags: Iterable[str], measure: str, builder: str) -> dict[str, str]:
+    """For each of these tags that has moved, a sentence on where it is globally."""
+    table = moved_parents(locale, tags, measure, builder).query("moved")
+    homes = ("under " + table["global_parent"]).fillna("at the top")
+    return dict(zip(table["tag"], "Globally it is " + homes, strict=True))
+
+
 def _names(corpus: Corpus, columns: np.ndarray) -> pd.api.extensions.ExtensionArray:
     return pd.array([None if column == ROOT else corpus.tags[column] for column in columns], "str")
 

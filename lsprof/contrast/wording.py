@@ -1,9 +1,20 @@
 """A comparison's results as plain sentences, which every face of lsprof shares."""
 
+import numpy as np
 import pandas as pd
 
 from lsprof.contrast.groups import ELSEWHERE
+from lsprof.contrast.tree_diff import TreeDiff
 from lsprof.folksonomy.locale import Locale
+
+HOW_TO_READ = (
+    "“7 of 9” means that 9 users there have the first tag, and 7 of them the second too. The difference is "
+    "the log ratio of the two odds ratios: 0.7 is twice as strong a tie, and 2.3 ten times."
+)
+TREE_KEY = (
+    "Each row shows a tag's similarity to its parent, and the users there who have both. "
+    "◆ marks a parent that differs from the global one by more than chance."
+)
 
 
 def _in(place: str) -> str:
@@ -34,13 +45,16 @@ def difference(row: pd.Series) -> str:
     return f"{claim(row)} {evidence(row)}"
 
 
+def sizes(users: dict[str, int]) -> str:
+    return "; ".join(f"{count:,} {_in(place)}" for place, count in users.items())
+
+
 def no_difference(users: dict[str, int], searched: int) -> str:
-    sizes = ", ".join(f"{count:,} {_in(place)}" for place, count in users.items())
     if not searched:
-        return f"There are too few users to tell a difference from chance ({sizes}): try a wider band."
+        return f"There are too few users to tell a difference from chance ({sizes(users)}): try a wider band."
     return (
         f"No pair of tags differs by more than chance, of {searched:,} tested. "
-        f"Small differences can hide among this many users ({sizes})."
+        f"Small differences can hide among this many users ({sizes(users)})."
     )
 
 
@@ -48,6 +62,21 @@ def summary(found: int, searched: int, fdr: float) -> str:
     pairs = "1 pair differs" if found == 1 else f"{found:,} pairs differ"
     return (
         f"{pairs}, of {searched:,} tested. At most {100 * fdr:g}% of such findings are expected to be chance."
+    )
+
+
+def agreement(diff: TreeDiff) -> str:
+    """How far the trees agree, beside what chance gives."""
+    table = diff.agreement.dropna()
+    if table.empty:
+        return "No tag has five users in two of these places, so their trees cannot be compared."
+    seen, by_chance = (
+        np.average(table[name], weights=table["tags"]) for name in ("agreement", "chance_agreement")
+    )
+    return (
+        f"The trees agree on {seen:.0%} of parents; with positions shuffled they would agree on {by_chance:.0%}. "
+        f"Of {len(diff.changes):,} changes, those marked real ({diff.changes['real'].sum():,}) are more than chance. "
+        f"Stability is the share of {diff.resamples} resamples of the users that keep an edge."
     )
 
 

@@ -1,0 +1,143 @@
+"""Compare: how do these places differ, and which differences are real?"""
+
+import streamlit as st
+
+from lsprof.charts.similarity import similarity_bars
+from lsprof.charts.style import place_colours
+from lsprof.charts.tree import tree_outline
+from lsprof.contrast import wording
+from lsprof.contrast.comparison import MOST_PLACES, Comparison, compare
+from lsprof.contrast.tree_diff import moved_notes
+from lsprof.dashboard import controls, maps, panels, text, url
+from lsprof.dashboard.desk import Desk, current_desk
+from lsprof.dashboard.views import compare_lists
+from lsprof.errors import InputError
+from lsprof.folksonomy.locale import Locale
+from lsprof.folksonomy.window import tree_window
+from lsprof.geo.place import Place
+from lsprof.settings import Settings
+
+_TREES_ACROSS = 3
+_MOST_PARTNERS = 4
+_MOST_USERS_SHOWN = 200
+
+
+def show() -> None:
+    desk = current_desk()
+    with st.container():
+        settings, (measure, builder) = controls.read_settings(), controls.read_method()
+    where, findings = st.columns([1, 2], gap="medium")
+    with where:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+            with st.container():
+                label = "Click the map or search to add a place"
+                places = controls.places_box(desk, label, desk.example().places, "at", MOST_PLACES)
+            controls.expert_settings(settings, (measure, builder))
+        _map(desk, places, settings)
+    try:
+        with findings, st.spinner("Testing every pair of tags"):
+            key = ("comparison", tuple(places), settings, measure, builder)
+            result = desk.remember(
+                key, compare, desk.corpus, places, settings, measure=measure, builder=builder
+            )
+    except InputError as error:
+        with findings:
+            text.notice(str(error))
+        return
+    with where:
+        text.small(f"Users within {settings.band:g} miles: {wording.sizes(result.users)}.")
+
+    bars, users = st.columns([1, 1], gap="medium")
+    with bars:
+        tag, partners = _bars(desk, result, places)
+    with findings:
+        compare_lists.differences(result, tag, partners, _MOST_PARTNERS)
+    with users:
+        if partners:
+            _users(result, tag, partners[0])
+    for start in range(0, len(result.locales), _TREES_ACROSS):
+        columns = st.columns(min(len(result.locales), _TREES_ACROSS), gap="medium")
+        for position, column in zip(range(start, len(result.locales)), columns, strict=False):
+            with column:
+                _tree(result, position, tag)
+    text.small(f"{wording.TREE_KEY} Click a tag to centre every tree on it.")
+    lists, cities = st.columns([3, 2], gap="medium")
+    with lists:
+        compare_lists.other_lists(desk, key, result)
+    with cities:
+        compare_lists.cities(desk, settings)
+
+
+def _colours(locales: list[Locale]) -> dict[str, str]:
+    return place_colours(locale.name for locale in locales)
+
+
+def _map(desk: Desk, places: list[Place], settings: Settings) -> None:
+    def add(at: str) -> None:
+        if len(places) < MOST_PLACES:
+            url.write(at=[*map(controls.place_key, places), at])
+        else:
+            st.toast(f"{MOST_PLACES} places is the most: remove one first.")
+
+    dots = desk.remember(("dots", None, settings), desk.density().dots, None, settings).assign(weight=0.0)
+    rings = maps.rings(places, settings.band, place_colours(place.name for place in places))
+    maps.draw(
+        "compare", [maps.user_dots(dots), rings], maps.view_of(places, 26 * settings.band), add, height=340
+    )
+
+
+def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, list[str]]:
+    """Choose the tag and its partners, which the rest of the page follows, and draw their similarities."""
+    heading, example, table = st.container(), desk.example(), result.differences
+    opening = example.tag if places == example.places or table.empty else table["tag_a"].iloc[0]
+    tag_slot, partners_slot = st.columns([1, 2])
+    with tag_slot:
+        tag = controls.tag_box(desk, "Tag", opening, resets=["with", "skip"])
+    if (places, tag) == (example.places, example.tag) and len(example.pairs) > 1:
+        usual = [partner for _, partner in example.pairs]
+    else:
+        usual = (
+            result.partners(tag)[:2] or result.locales[0].neighbours(tag, result.measure, 2)["tag"].tolist()
+        )
+    with partners_slot:
+        partners = controls.tags_box(desk, "Paired with", usual, "with", _MOST_PARTNERS)
+    bars = result.similarities([(tag, partner) for partner in partners])
+    with heading:
+        panels.header(f"What goes with {tag}, with 95% intervals", "similarity", bars)
+    if partners:
+        figure = similarity_bars(bars, _colours(result.locales))
+        panels.chart("similarity", figure, "Similarity of tag pairs by place")
+    return tag, partners
+
+
+def _users(result: Comparison, tag: str, partner: str) -> None:
+    users = result.users_behind(tag, partner)
+    panels.header(f"The users with both {tag} and {partner}", "users", users)
+    table = result.differences
+    rows = table[table["tag_a"].isin([tag, partner]) & table["tag_b"].isin([tag, partner])]
+    if len(rows):
+        text.plain(wording.evidence(rows.iloc[0]))
+    else:
+        counts = {name: int((users["place"] == name).sum()) for name in result.names}
+        text.plain(f"{wording.sizes(counts)}. This pair was not found to differ by more than chance.")
+    if len(users):
+        shown = users.groupby("place", sort=False).head(_MOST_USERS_SHOWN)
+        titles = {"count_a": tag, "count_b": partner}
+        st.dataframe(shown, hide_index=True, height=200, row_height=28, column_config=titles)
+
+
+def _tree(result: Comparison, position: int, tag: str) -> None:
+    locale, method = result.locales[position], (result.measure, result.builder)
+    with st.spinner("Building the tree"):
+        tree = locale.folksonomy(*method)
+        window = tree_window(tree, tag, rows=13, skip=int(url.read_number("skip", 0, len(tree), 0)))
+        moved = moved_notes(locale, window["tag"].dropna().unique(), *method)
+
+    def centre(point: dict) -> None:
+        row = window.iloc[round(point["y"])]
+        if isinstance(row["tag"], str):
+            url.write(tag=row["tag"], skip=str(row["skip"]) if row["skip"] else None, **{"with": None})
+
+    panels.header(f"The tree: {locale.name}", f"tree-{position}", tree.to_frame)
+    figure = tree_outline(window, moved, _colours(result.locales)[locale.name])
+    panels.chart(f"tree-{position}", figure, "The tags above and below the chosen one", centre)

@@ -1,0 +1,143 @@
+"""The Compare page's ranked lists, and its view of the whole corpus."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+import streamlit as st
+
+from lsprof.charts.differences import likeness_heat_map
+from lsprof.contrast import wording
+from lsprof.contrast.comparison import Comparison
+from lsprof.contrast.overview import Overview
+from lsprof.dashboard import panels, text, url
+from lsprof.dashboard.desk import Desk
+from lsprof.settings import Settings
+
+_MOST_ROWS = 500
+_LISTS = {
+    "shifts": "Means something else",
+    "common": "More common",
+    "parents": "Changed parent",
+    "tags": "Most local overall",
+}
+_SIZE = st.column_config.NumberColumn(format="%.1f")
+_SHARE = st.column_config.NumberColumn(format="percent", step=0.01)
+_Q_VALUE = st.column_config.NumberColumn(
+    "q-value", format="%.0e", help="The share of chance findings to expect among those this clear."
+)
+
+
+def differences(result: Comparison, tag: str, partners: list[str], most_partners: int) -> None:
+    """The headline and the ranked pairs, with the row of the chosen pair selected."""
+    table = result.differences
+    if table.empty:
+        text.lead(result.headline)
+        _report_button(result)
+        return
+    with st.container(gap=None):
+        text.lead("{}", wording.claim(table.iloc[0]))
+        text.plain(wording.evidence(table.iloc[0]))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.heading("Pairs that differ: click one")
+        panels.download("differences", table, "CSV")
+        _report_button(result)
+    shown = wording.readable(table.head(_MOST_ROWS))
+
+    def pick() -> None:
+        selection = st.session_state["differences"]["selection"]
+        for position in [*(cell[0] for cell in selection["cells"]), *selection["rows"]][:1]:
+            first, second = shown.iloc[position][["tag_a", "tag_b"]]
+            others = list(dict.fromkeys([second, *result.partners(first)[:2]]))
+            url.write(tag=first, skip=None, **{"with": others[:most_partners]})
+
+    chosen = [tag, *partners[:1]]
+    rows = shown.index[shown["tag_a"].isin(chosen) & shown["tag_b"].isin(chosen)].tolist()
+    st.session_state["differences"] = {"selection": {"rows": rows, "cells": []}}
+    interval = [f"{low:.1f} to {high:.1f}" for low, high in zip(shown["low"], shown["high"], strict=True)]
+    titles = {"tag_a": "tag", "tag_b": "goes with", "stronger_in": "more in", "weaker_in": "than in"}
+    st.dataframe(
+        shown.assign(low=interval).drop(columns="high"),
+        hide_index=True,
+        height=min(262, 38 + 28 * len(shown)),
+        row_height=28,
+        column_config=titles
+        | {"stronger_users": "users", "weaker_users": "users", "low": "95% interval"}
+        | {"difference": _SIZE, "q_value": _Q_VALUE},
+        key="differences",
+        on_select=pick,
+        selection_mode=["single-row", "single-cell"],
+    )
+    cut = f" The first {_MOST_ROWS} are shown; the CSV has all." * (len(table) > _MOST_ROWS)
+    text.small(f"{wording.summary(len(table), result.pairs_searched, result.fdr)}{cut} {wording.HOW_TO_READ}")
+
+
+def _report_button(result: Comparison) -> None:
+    name = f"{'simulated-' * result.corpus.simulated}comparison.html"
+    st.download_button("HTML report", result.to_html, name, "text/html", on_click="ignore")
+
+
+def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
+    heading, which = st.container(), url.read_choice("list", _LISTS, "shifts")
+    st.segmented_control(
+        "List",
+        list(_LISTS),
+        format_func=_LISTS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **url.bound("list", which),
+    )
+    with st.spinner("Working it out"):
+        table, about = _list(desk, key, result, which)
+    with heading:
+        panels.header("Single tags", which, table)
+    text.small(about)
+    if table.empty:
+        text.plain("There are none.")
+        return
+    formats = dict.fromkeys(("share", "other_share", "stability_a", "stability_b"), _SHARE)
+    formats |= {"shift": _SIZE, "difference": _SIZE, "q_value": _Q_VALUE}
+    if which == "parents" and len(result.locales) == 2:
+        sides = {"a": result.locales[0].name, "b": result.locales[1].name}
+        table = table.drop(columns=["place_a", "place_b"])
+        table = table.rename(columns={f"parent_{side}": f"parent: {name}" for side, name in sides.items()})
+    st.dataframe(
+        table.head(_MOST_ROWS),
+        hide_index=True,
+        height=min(346, 38 + 28 * len(table)),
+        row_height=28,
+        placeholder="(top)",
+        column_config={name: name.replace("_", " ") for name in table} | formats,
+    )
+
+
+def _list(desk: Desk, key: Hashable, result: Comparison, which: str) -> tuple[pd.DataFrame, str]:
+    if which == "shifts":
+        return desk.remember(
+            (key, which), result.shifts
+        ), "Tags whose partners differ most between these places."
+    if which == "common":
+        return (
+            result.more_common,
+            "Tags that more users have in one place. They may mean the same everywhere.",
+        )
+    if which == "parents":
+        return result.tree_diff().changes, wording.agreement(result.tree_diff())
+    tags = _overview(desk, result.locales[0].settings).location_dependent_tags
+    return (
+        tags,
+        "Tags whose partners differ most among the corpus's main cities, with the largest difference.",
+    )
+
+
+def _overview(desk: Desk, settings: Settings) -> Overview:
+    return desk.remember(("overview", settings.band), Overview, desk.corpus, settings)
+
+
+def cities(desk: Desk, settings: Settings) -> None:
+    likeness = _overview(desk, settings).likeness
+    panels.header("How alike the main cities are", "likeness", likeness.reset_index(names="place"))
+    if likeness.notna().sum().sum() > len(likeness):
+        panels.chart("likeness", likeness_heat_map(likeness), "A heat map of how alike each two cities are")
+        text.small("The correlation of their similarities among common tags. Blank: too few users to say.")
+    else:
+        text.plain("This corpus has no two places with enough users to say.")

@@ -1,0 +1,57 @@
+"""The largest differences between places, and the likeness of cities."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from lsprof.charts.style import BLUE, GREY, figure, plain, rows_axis
+
+
+def difference_intervals(differences: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+    """A point and an interval for each row of `Comparison.differences`, coloured by where it is stronger."""
+    table = differences.reset_index(drop=True)
+    chart = figure(
+        90 + 24 * len(table),
+        xaxis={"rangemode": "tozero", "title": {"text": "log ratio of the odds ratios", "standoff": 4}},
+        yaxis=rows_axis(f"{plain(row.tag_a, 24)} + {plain(row.tag_b, 24)}" for row in table.itertuples()),
+        showlegend=True,
+    )
+    for place, rows in table.groupby("stronger_in", sort=False):
+        colour = colours.get(str(place), GREY)
+        whiskers = {
+            "array": rows["high"] - rows["difference"],
+            "arrayminus": rows["difference"] - rows["low"],
+        }
+        chart.add_scatter(
+            x=rows["difference"],
+            y=rows.index,
+            mode="markers",
+            name=f"stronger: {plain(str(place), 28)}",
+            marker={"color": colour, "size": 9},
+            error_x=whiskers | {"color": colour, "width": 0},
+            hovertext=[f"against {plain(row.weaker_in)}, q = {row.q_value:.2g}" for row in rows.itertuples()],
+            hoverinfo="x+text",
+        )
+    return chart
+
+
+def likeness_heat_map(likeness: pd.DataFrame) -> go.Figure:
+    """Draw `Overview.likeness`."""
+    # A place named by its coordinates has no region to leave out.
+    names = [plain(name.split(",")[0] if name[0].isalpha() else name, 16) for name in likeness.index]
+    values = likeness.to_numpy().copy()
+    np.fill_diagonal(values, np.nan)
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "tickangle": -45}
+    chart = figure(
+        120 + 27 * len(names), xaxis={"showgrid": False, "zeroline": False, **ticks}, yaxis=rows_axis(names)
+    )
+    return chart.add_heatmap(
+        z=values,
+        hovertext=[[f"{first} and {second}" for second in names] for first in names],
+        hovertemplate="%{hovertext}: %{z:.2f}<extra></extra>",
+        hoverongaps=False,
+        colorscale=[[0, "rgba(0, 114, 178, 0.08)"], [1, BLUE]],
+        colorbar={"thickness": 10, "outlinewidth": 0, "title": {"text": "alike"}},
+        xgap=2,
+        ygap=2,
+    )
