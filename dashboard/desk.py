@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 import lsprof
+from lsprof.batch import Progress
 from lsprof.contrast.examples import Example, opening_example
 from lsprof.corpus.corpus import Corpus
+from lsprof.dashboard.background import Job
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo.density import Density
 from lsprof.geo.hubs import densest_places
@@ -34,6 +36,7 @@ class Desk:
         self._results = Recent[Any](60_000_000 if is_private else 150_000_000)
         # Slow to make and small, so kept apart from what a run of clicks would push out.
         self._lasting = Recent[Any](60_000_000)
+        self._jobs = Recent[Job](12 * Job.nbytes)
         self._profilers = Recent[Profiler](500_000_000)
 
     def remember(self, key: Hashable, make: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
@@ -48,6 +51,10 @@ class Desk:
     def profiler(self, settings: Settings, model: str = "boosted") -> Profiler:
         fit = Profiler(model, settings).fit
         return self._profilers.get((model, settings), fit, self.corpus, cache=not self.is_private)
+
+    def job(self, key: Hashable, work: Callable[[Progress], Any]) -> Job:
+        """The background job under this key, started now if no visitor has asked for it yet."""
+        return self._jobs.get(key, Job, work)
 
     def example(self) -> Example:
         """What pages open on. It ignores the visitor's settings, so that a slider never changes the subject."""

@@ -31,12 +31,14 @@ def table(name: str, frame: pd.DataFrame) -> None:
     download(name, frame)
 
 
-def download(name: str, frame: pd.DataFrame, label: str = "Download CSV") -> None:
+def download(
+    name: str, frame: pd.DataFrame | Callable[[], pd.DataFrame], label: str = "Download CSV"
+) -> None:
     file_name = f"{'simulated-' if current_desk().corpus.simulated else ''}{name}.csv"
     # The byte order mark is what tells Excel that the file is UTF-8.
     st.download_button(
         label,
-        lambda: tables.to_csv(frame).encode("utf-8-sig"),
+        lambda: tables.to_csv(frame() if callable(frame) else frame).encode("utf-8-sig"),
         file_name,
         "text/csv",
         f"download-{name}",

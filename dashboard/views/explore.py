@@ -38,11 +38,16 @@ def show() -> None:
             controls.alpha_slider(settings)
         controls.curve(settings)
     with rest:
-        bars_slot, user_slot = st.container(), st.container()
+        bars_slot, user_slot = st.container(gap="xsmall"), st.container(gap="xsmall")
     with bars_slot:
-        bars_header, partners_slot = st.container(), st.container()
+        bars_header, boxes = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
+    with boxes:
+        partners_slot = st.container()
         others = [other for other in example.places if other != place][:1]
-        pinned = [pin for pin in controls.places_box(desk, "Beside", others, "pin", most=4) if pin != place]
+        with st.container():
+            pinned = [
+                pin for pin in controls.places_box(desk, "Beside", others, "pin", most=4) if pin != place
+            ]
     colours = place_colours([locale.name, *(pin.name for pin in pinned)])
     with map_slot:
         _map(desk, locale, pinned, colours)
@@ -154,11 +159,11 @@ def _user(desk: Desk, locale: Locale, colour: str) -> None:
     user = controls.user_box(
         desk, "User", desk.example_user(), locale.in_band if locale.in_band.any() else None
     )
-    text.chips("Known for", desk.corpus.profile(user)["tag"], most=7)
+    text.chips("Known for", desk.corpus.profile(user)["tag"], most=4)
     with st.spinner("Training the ranker, once for these settings"):
         predictions = desk.profiler(locale.settings).predict(user=user, at=locale.place or "global")
     with heading:
-        panels.header("What else this user would be known for here", "predictions", predictions)
+        panels.header("A user's missing tags, predicted here", "predictions", predictions)
     if predictions.empty:
         text.plain("This user already has every tag.")
     else:

@@ -16,7 +16,7 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
     places = frame["place"].nunique()
     chart = figure(
         70 + 18 * (places // 3) + len(pairs) * max(16 * places + 14, 44),
-        xaxis={"rangemode": "tozero", "showgrid": True, "title": {"text": "similarity", "standoff": 4}},
+        xaxis={"rangemode": "tozero", "showgrid": True, "title": {"text": "similarity", "standoff": 8}},
         yaxis=rows_axis(f"{plain(a, 22)}<br>+ {plain(b, 20)}" for a, b in pairs),
         bargap=0.22,
         showlegend=True,
@@ -55,8 +55,8 @@ def weight_curve(settings: Settings) -> go.Figure:
     miles = np.linspace(0, 5 * settings.band, 101)
     chart = figure(
         130,
-        xaxis={"title": {"text": "miles away", "standoff": 2}, "showgrid": False},
-        yaxis={"range": [0, 1.08], "tickvals": [0, 0.5, 1], "title": {"text": "weight", "standoff": 4}},
+        xaxis={"title": {"text": "miles away", "standoff": 8}, "showgrid": False},
+        yaxis={"range": [0, 1.08], "tickvals": [0, 0.5, 1], "title": {"text": "weight", "standoff": 10}},
     )
     hover = "%{x:.0f} miles: weight %{y:.2f}<extra></extra>"
     return chart.add_scatter(

@@ -108,6 +108,15 @@ class Protocol:
             for fold in range(min(self.folds, max(map(len, users.values()))))
         ]
 
+    def validation_fold(self, training: Corpus, fold: Fold, band: float) -> Fold:
+        """Some of the eligible users whom `fold` left in its places, on which to choose a model's settings."""
+        random, trials = np.random.default_rng([self.seed, 1]), []
+        eligible = training.tags_per_user > self.more_than
+        for place, tested, _ in fold.trials:
+            rows = random.permutation(np.flatnonzero(eligible & Locale(training, place, band=band).in_band))
+            trials.append(hold_out(training, place, rows[: min(len(tested), len(rows) // 2)], random))
+        return Fold(trials)
+
     def largest_workable_threshold(self, corpus: Corpus, band: float, places: int = 1) -> int | None:
         """The largest `more_than`, up to this one's, at which so many places qualify."""
         for threshold in range(min(self.more_than, corpus.tags_per_user.max()), 0, -1):

@@ -42,10 +42,17 @@ def _share(sums: np.ndarray, tag: int, way: int, prior: float, prior_weight: flo
 
 
 @kernel
+def _sure_excess(sums: np.ndarray, tag: int, way: int, usual: float) -> float:
+    """How much commoner than usual a tag is among a seen tag's carriers, less what chance could give."""
+    expected = sums[-1, way] * usual
+    return (sums[tag, way] - expected - 1.5 * math.sqrt(expected * abs(1 - usual))) / (sums[-1, way] + 2)
+
+
+@kernel
 def _describe_side(
     heard: Testimony, side: int, counts: np.ndarray, shares_word: np.ndarray, shrink: float, rows: np.ndarray
 ) -> np.ndarray:
-    """Fill a feature row for each shortlisted tag, and return the seen tag that most raises its chance."""
+    """Fill a feature row for each shortlisted tag, and return the seen tag (or -1) that most surely raises it."""
     everywhere, nearby, asked = heard.popularity[GLOBAL], heard.popularity[side], len(heard.pairs[side])
     emphasis = np.log1p(counts[:asked]) / np.log1p(counts[:asked]).mean() if asked else counts
     scale, seeds = max(math.log(everywhere[-1, ANY] + 1), 1.0), np.full(len(rows), -1)
@@ -58,7 +65,7 @@ def _describe_side(
         here_rich = _share(
             nearby, tag, RICH, common_rich * min(here / common, 3.0, 1 / common_rich), 2 * shrink
         )
-        row[:_LEAST], row[_LEAST:_POPULARITY], strongest = 0, 2, -np.inf
+        row[:_LEAST], row[_LEAST:_POPULARITY], strongest = 0, 2, 0.0
         for seen in range(asked):
             overall, local = heard.pairs[GLOBAL, seen], heard.pairs[side, seen]
             follows = _share(overall, tag, ANY, common, 1.0)
@@ -95,8 +102,9 @@ def _describe_side(
                 min(row[_LEAST], rich_here),
                 min(row[_LEAST + 1], rich / common_rich),
             )
-            if overall[tag, ANY] + local[tag, IN_BAND] > 0 and rich_here * lift > strongest:
-                seeds[tag], strongest = seen, rich_here * lift
+            excess = max(_sure_excess(overall, tag, RICH, common_rich), _sure_excess(local, tag, ANY, here))
+            if excess > strongest:
+                seeds[tag], strongest = seen, excess
         if not asked:
             row[_MEANS], row[_MEANS + 1] = here_rich, common_rich
         for number, value in enumerate(
