@@ -24,7 +24,7 @@ Format = Literal["text", "csv", "json"]
 def _write_report(corpus: "Corpus", output_format: str) -> None:
     import pandas as pd
 
-    from lsprof.corpus.report import Report
+    from lsprof.corpus.report import Report, counted
 
     report, summary = corpus.report or Report(), corpus.summary()
     if output_format == "json":
@@ -37,7 +37,7 @@ def _write_report(corpus: "Corpus", output_format: str) -> None:
         lines = report.to_frame()
         write_table(pd.DataFrame([*sizes, *found, *lines.to_numpy()], columns=lines.columns), "csv")
     else:
-        sizes_text = ", ".join(f"{summary[kind]:,} {kind}" for kind in ("users", "tags", "labels"))
+        sizes_text = ", ".join(counted(summary[kind], kind) for kind in ("users", "tags", "labels"))
         write(f"{corpus.title}: {sizes_text}\n\n{report}".rstrip())
 
 

@@ -29,6 +29,18 @@ class Line:
     def __post_init__(self) -> None:
         object.__setattr__(self, "examples", [shorten(text) for text in self.examples[:EXAMPLES]])
 
+    def describe(self) -> str:
+        """The line in words, to follow its count: "rows dropped: no tag"."""
+        noun = "users" if self.kind == "positions" else self.kind
+        fate = "" if self.kind == "positions" else f" {self.fate}"
+        return (
+            f"{noun.removesuffix('s') if self.count == 1 else noun}{fate}{': ' * bool(self.rule)}{self.rule}"
+        )
+
+
+def counted(count: float, things: str) -> str:
+    return f"{count:,.0f} {things.removesuffix('s') if count == 1 else things}"
+
 
 def shorten(text: str) -> str:
     return text if len(text) <= _EXAMPLE_LENGTH else text[: _EXAMPLE_LENGTH - 1] + "…"
@@ -106,9 +118,8 @@ class Report:
             text += ["", kind.capitalize()]
             for line in self.lines:
                 if line.kind == kind:
-                    verdict = ": ".join(part for part in (line.fate, line.rule) if part not in ("", "noted"))
                     examples = f" ({quoted(line.examples)})" if line.examples else ""
-                    text.append(f"{line.count:>12,}  {verdict}{examples}")
+                    text.append(f"{line.count:>12,}  {line.describe()}{examples}")
         if self.notes:
             text += ["", "Notes", *(f"  {note}" for note in self.notes)]
         return "\n".join(text)

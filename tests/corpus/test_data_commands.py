@@ -39,7 +39,7 @@ def test_import_saves_once_and_prints_the_report(lsprof_command, table, tmp_path
         tmp_path / "c",
     ]
     report = lsprof_command("import", *arguments).stdout
-    assert "shops: 2 users, 1 tags, 3 labels" in report
+    assert "shops: 2 users, 1 tag, 3 labels" in report
     assert "'chai → tea'" in report
     assert lsprof_command("info", tmp_path / "c", "--format", "text").stdout == report
     with pytest.raises(InputError, match="--overwrite"):

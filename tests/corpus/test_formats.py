@@ -86,8 +86,8 @@ def test_a_folder_joins_its_tables_and_counts_strangers(tmp_path):
     corpus = lsprof.load(tmp_path)
     assert profiles(corpus) == {"1": {"oil": 2}}
     assert corpus.users["name"].tolist() == ["One"]
-    assert line(corpus, "rows", "not in the users table").examples == ["3"]
-    assert line(corpus, "users", "no tag").examples == ["2"]
+    assert line(corpus, "rows", "not in the users table").examples == ["user 3"]
+    assert line(corpus, "users", "no tag").examples == ["user 2"]
 
 
 def test_another_encoding_can_be_named(read):
@@ -110,7 +110,7 @@ def test_an_accent_far_into_the_file_decides_the_encoding(read):
 def test_a_row_that_slipped_sideways_is_dropped_and_reported(read):
     corpus = read("user,lat,lon,tag\n1,29.76,-95.37,oil\n2,29,76,-95,37,gas\n3,29.76\n")
     assert profiles(corpus) == {"1": {"oil": 1}}
-    assert line(corpus, "rows", "more cells than the header").examples == ["2"]
+    assert line(corpus, "rows", "more cells than the header").examples == ["user 2"]
 
 
 def test_quotes_may_be_escaped_with_a_backslash(read):

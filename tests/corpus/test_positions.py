@@ -110,7 +110,7 @@ def test_towns_with_states_and_countries():
         country=["US", "USA", "Brazil", None, "US", "US"],
     )
     assert latitudes(corpus) == {"1": 44, "2": 46, "3": -24, "4": 34}
-    assert line(corpus, "positions", "gazetteer").examples == ["Nowhereville, US", "Springfield, VT, US"]
+    assert line(corpus, "users", "gazetteer").examples == ["Nowhereville, US", "Springfield, VT, US"]
 
 
 def test_an_ambiguous_town_goes_to_the_dominant_country_then_to_the_larger_town():
@@ -132,7 +132,7 @@ def test_coordinates_win_over_a_town_which_fills_in_for_them():
 def test_a_user_at_several_positions_gets_the_commonest_then_the_northernmost():
     corpus = load(user=list("aaaabb"), lat=[30, 30, 40, None, 30, 40], lon=[-95] * 6)
     assert latitudes(corpus) == {"a": 30, "b": 40}
-    assert line(corpus, "positions", "several positions").examples == ["a", "b"]
+    assert line(corpus, "positions", "several positions").examples == ["user a", "user b"]
     assert corpus.counts.sum() == 6
 
 

@@ -57,11 +57,14 @@ def _account_for_users(work: Workspace) -> None:
     report.found["users"], kept = work.row("SELECT count(*), (SELECT count(*) FROM kept_users) FROM people")
     report.add("users", "kept", "", kept)
     if kept < report.found["users"]:
+        # A faulty position is shown by its own text, the commonest first; other users by their ids.
         for rule, count, examples in work.rows(f"""
-            SELECT coalesce(fault, if(id IN (SELECT labels.user FROM labels WHERE row_fault IS NULL),
-                    '{_ALL_DROPPED}', '{ROW_FAULTS[NO_TAG - 1]}')),
-                count(*), min(key, {EXAMPLES})
-            FROM people ANTI JOIN kept_users USING (id) GROUP BY 1 ORDER BY 2 DESC, 1"""):
+            SELECT rule, sum(n), min_by(example, (-n, example), {EXAMPLES}) FROM (
+                SELECT coalesce(fault, if(id IN (SELECT labels.user FROM labels WHERE row_fault IS NULL),
+                        '{_ALL_DROPPED}', '{ROW_FAULTS[NO_TAG - 1]}')) AS rule,
+                    if(fault IS NULL OR shown IS NULL, 'user ' || key, shown) AS example, count(*) AS n
+                FROM people ANTI JOIN kept_users USING (id) GROUP BY 1, 2)
+            GROUP BY 1 ORDER BY 2 DESC, 1"""):
             report.add("users", "dropped", rule, count, examples)
     (nameless,) = work.row("SELECT sum(n) FROM sites WHERE key IS NULL")
     if nameless and nameless != sum(line.count for line in report.lines if line.rule == ROW_FAULTS[1]):
@@ -74,12 +77,7 @@ def nothing_left(work: Workspace, name: str) -> InputError:
     def worst(kind: str) -> str:
         lines = [line for line in work.report.lines if line.kind == kind and line.fate == "dropped"]
         line = max(lines, key=lambda line: line.count)
-        # The remarks on positions show the faulty text itself, where the users' lines show ids.
-        remarks = [
-            other for other in work.report.lines if (other.kind, other.rule) == ("positions", line.rule)
-        ]
-        examples = [*remarks, line][0].examples[:2]
-        return line.rule + (f" (as with {quoted(examples)})" if examples else "")
+        return line.rule + (f" (as with {quoted(line.examples[:2])})" if line.examples else "")
 
     cause = worst("rows")
     if cause.startswith(ROW_FAULTS[-1]):

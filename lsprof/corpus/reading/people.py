@@ -108,8 +108,12 @@ def report_positions(work: Workspace) -> None:
     remarks = (
         ("noted", "'placed at the centre of their town'", "by_town", "shown"),
         ("assumed", "remark", "remark IS NOT NULL", "shown"),
-        ("assumed", "'several positions are given, and the one on most rows was taken'", "spots > 1", "key"),
-        ("noted", "fault", "fault IS NOT NULL AND shown IS NOT NULL", "shown"),
+        (
+            "assumed",
+            "'several positions are given, and the one on most rows was taken'",
+            "spots > 1",
+            "'user ' || key",
+        ),
     )
     for fate, rule, condition, example in remarks:
         for text, count, examples in work.rows(f"""
@@ -126,5 +130,5 @@ def report_positions(work: Workspace) -> None:
     examples = [
         f"{n:,} at {lat:g}, {lon:g}" + (f" ({place})" if place else "") for n, lat, lon, place in piles
     ]
-    rule = "share one exact point with many others, as at the centre of a town or country"
+    rule = "on one exact point with many others, as at the centre of a town or country"
     work.report.add("positions", "noted", rule, sum(pile[0] for pile in piles), examples)

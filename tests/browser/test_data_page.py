@@ -1,0 +1,54 @@
+import zipfile
+
+import pytest
+from dashboard_driver import chart_text, settle, visit
+
+import lsprof
+
+pytestmark = pytest.mark.browser
+
+AWKWARD = ["=1+1", "<b>x</b>", "@@#x", "![a](b)", "'; drop"]
+
+
+def upload(page, name, text):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode("latin-1")}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_semicolon_file_with_city_names_reaches_its_local_tree(page, address, browser):
+    rows = [f"h{n};énergie, {'pétrole' if n % 4 else 'solaire'};Houston" for n in range(40)]
+    rows += [f"s{n};musique, {'pétrole' if n % 2 else 'samba'};São Paulo" for n in range(30)]
+    visit(page, f"{address}/data")
+    upload(page, "gens.csv", "\n".join(["Name;Skills;City", *rows, "x;samba;Nowhereville"]))
+    page.get_by_text("gens has 70 users, 5 tags").wait_for()
+    page.get_by_text("Nowhereville", exact=True).last.wait_for()
+
+    page.get_by_role("button", name="Explore it").click()
+    page.get_by_text("The tree of tags: Houston").wait_for()
+    settle(page)
+    assert {"énergie", "pétrole"} <= set(" ".join(chart_text(page, "tree")).split())
+
+    with browser.new_context() as stranger:
+        seen = visit(stranger.new_page(), f"{address}/data?data=upload").inner_text("body")
+    assert "demo (simulated) has" in seen and "gens" not in seen
+
+
+def test_columns_can_be_corrected_and_the_result_saved_with_tags_as_text(page, address, tmp_path):
+    visit(page, f"{address}/data")
+    upload(page, "shops.csv", "id,sells,lat,lon\n" + "".join(f"1,{tag},29.76,-95.37\n" for tag in AWKWARD))
+    page.get_by_text("Found no column of tags").wait_for()
+    settle(page)
+    box = page.locator(".stMultiSelect input").first
+    box.fill("sells")
+    page.get_by_role("option", name="sells").click()
+    box.press("Escape")
+    page.get_by_role("button", name="Read it this way").click()
+    page.get_by_text("shops has 1 user, 5 tags").wait_for()
+    settle(page)
+    assert set(AWKWARD) <= set(chart_text(page, "tags"))
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save it").last.click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        archive.extractall(tmp_path)
+    assert lsprof.load(tmp_path / "corpus").tags.names == sorted(AWKWARD)
