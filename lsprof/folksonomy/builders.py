@@ -13,7 +13,7 @@ from lsprof.folksonomy.detours import NO_EDGE, ROOT
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import MCONF, snap
 from lsprof.folksonomy.rows import LOCAL, Weighing
-from lsprof.folksonomy.sweep import HANDS, sweep
+from lsprof.folksonomy.sweep import HANDS, best_in_square, sweep
 from lsprof.settings import BUILDERS
 
 MOST_TAGS_FOR_SC_EXACT = 700
@@ -64,12 +64,16 @@ def _frequency(weighing: Weighing) -> np.ndarray:
     return snap(weighing.terms[:, LOCAL].copy())
 
 
-def _build_streaming(index: CountIndex, weighing: Weighing) -> Edges:
-    rank = _rank(index, _frequency(weighing) if weighing.code == MCONF else sweep(index, weighing).centrality)
-    found = sweep(index, weighing, rank=rank)
+def _most_similar(rank: np.ndarray, threshold: float, best: np.ndarray, best_rank: np.ndarray) -> Edges:
     slot_at = np.append(np.argsort(rank), ROOT)
-    parents = np.where(found.best > found.threshold, slot_at[found.best_rank], ROOT)
-    return Edges(parents, found.best, rank, found.threshold)
+    return Edges(np.where(best > threshold, slot_at[best_rank], ROOT), best, rank, threshold)
+
+
+def _build_streaming(index: CountIndex, weighing: Weighing) -> Edges:
+    generality = _frequency(weighing) if weighing.code == MCONF else sweep(index, weighing).centrality
+    rank = _rank(index, generality)
+    found = sweep(index, weighing, rank=rank)
+    return _most_similar(rank, found.threshold, found.best, found.best_rank)
 
 
 def _build_on_square(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
@@ -77,20 +81,24 @@ def _build_on_square(index: CountIndex, weighing: Weighing, builder: str) -> Edg
     graph = _allocate_square(size)
     found = sweep(index, weighing, square=graph)
     rank = _rank(index, _frequency(weighing) if weighing.code == MCONF else found.centrality)
-    blocks = range(0, size, detours.BLOCK)[::-1]
-    run_in_threads(lambda row: detours.complete_graph(graph, found.threshold, row), blocks)
+    # Rounded as the square's values are, so that an edge equal to the threshold never passes it.
+    threshold = float(graph.dtype.type(found.threshold))
+    if builder == "ms":
+        return _most_similar(rank, threshold, *best_in_square(graph, rank))
+    run_in_threads(
+        lambda row: detours.complete_graph(graph, threshold, row), range(0, size, detours.BLOCK)[::-1]
+    )
     slots, parents = np.arange(size), np.empty(size, np.int64)
 
     def choose(hand: int) -> None:
-        parents[hand::HANDS] = detours.choose_parents(
-            graph, rank, found.strongest, found.threshold, builder == "sc", slots[hand::HANDS].copy()
-        )
+        children = slots[hand::HANDS].copy()
+        parents[children] = detours.choose_parents(graph, rank, found.strongest, threshold, children)
 
     if builder == "sc-exact":
-        parents = _exact_parents(graph, rank, found.threshold)
+        parents = _exact_parents(graph, rank, threshold)
     else:
         run_in_threads(choose, range(HANDS))
-    return Edges(parents, graph[slots, parents].astype(np.float64), rank, found.threshold)
+    return Edges(parents, graph[slots, parents].astype(np.float64), rank, threshold)
 
 
 def _allocate_square(size: int) -> np.ndarray:

@@ -7,13 +7,17 @@ import heapq
 
 import numpy as np
 
-from lsprof.compiled import kernel, reducing_kernel
+from lsprof.compiled import kernel
 from lsprof.folksonomy.measures import snap
+from lsprof.intrinsics import greater, lesser
 
 ROOT = -1
 FAR = 1e9
 NO_EDGE = -FAR
 BLOCK = 64
+
+_BRIDGES = 32
+_JUST_UNDER = 1 - 1e-9
 
 
 @kernel
@@ -30,28 +34,28 @@ def complete_graph(square: np.ndarray, threshold: float, first_row: int) -> None
             line[row] = square[row, np.uint64(column)]
 
 
-@reducing_kernel
+@kernel
 def _relax(edges: np.ndarray, start: float, reach: np.ndarray, onward: np.ndarray, last: np.ndarray) -> tuple:
     """Extend paths along one node's edges: the best that one more edge closes, and the least key left open."""
     number = reach.dtype.type
     base, closed, least_key = number(start + 1), number(FAR), number(FAR)
     for node in range(len(reach)):
-        distance = min(reach[node], base - edges[node])
+        distance = lesser(reach[node], base - edges[node])
         reach[node] = distance
-        closed = min(closed, distance + last[node])
-        least_key = min(least_key, distance + onward[node])
+        closed = lesser(closed, distance + last[node])
+        least_key = lesser(least_key, distance + onward[node])
     return closed, least_key
 
 
-@reducing_kernel
+@kernel
 def _lengths(edges: np.ndarray, skipped: int, lengths: np.ndarray) -> float:
     """Fill in the lengths of one node's edges, bar the skipped one, and return the shortest."""
     number = lengths.dtype.type
     shortest = number(FAR)
     for node in range(len(lengths)):
-        length = number(FAR) if node == skipped else number(1) - edges[node]
+        length = greater(number(1) - edges[node], number(FAR) if node == skipped else number(0))
         lengths[node] = length
-        shortest = min(shortest, length)
+        shortest = lesser(shortest, length)
     return shortest
 
 
@@ -76,69 +80,76 @@ def _detour(
         best = min(best, closed)
         if best < too_short or least_key + into_goal >= best:
             return best
-        node = 0
-        while reach[node] + onward[node] > least_key:
-            node += 1
+        node = _first_at_most(reach, onward, least_key)
         distance, onward[node] = reach[node], FAR
 
 
-@reducing_kernel
+@kernel
 def _best_earlier(edges: np.ndarray, rank: np.ndarray, own_rank: int) -> float:
     no_edge = best = edges.dtype.type(NO_EDGE)
     for node in range(len(edges)):
-        best = max(best, edges[node] if rank[node] < own_rank else no_edge)
+        similarity = edges[node]
+        best = greater(best, similarity if rank[node] < own_rank else no_edge)
     return best
+
+
+@kernel
+def _first_at_most(reach: np.ndarray, onward: np.ndarray, key: float) -> int:
+    first = np.int32(len(reach))
+    for node in range(len(reach)):
+        first = min(first, np.int32(node) if reach[node] + onward[node] <= key else np.int32(len(reach)))
+    return first
 
 
 @kernel
 def _incoming(
     edges: np.ndarray, rank: np.ndarray, own_rank: int, least: float, found: np.ndarray
 ) -> np.ndarray:
-    """The earlier nodes whose edges have at least this similarity, the earliest first."""
+    """The earlier nodes whose edges have at least this similarity."""
     count = 0
-    for node in range(len(edges)):
-        if edges[node] >= least and rank[node] < own_rank:
-            found[count] = node
-            count += 1
-    return found[:count][np.argsort(rank[found[:count]])]
+    for first in range(0, len(edges), BLOCK):
+        # Such edges are few, and a whole block can be ruled out with vector instructions.
+        if _best_earlier(edges[first : first + BLOCK], rank[first : first + BLOCK], own_rank) >= least:
+            for node in range(first, min(first + BLOCK, len(edges))):
+                found[count] = node
+                count += (edges[node] >= least) & (rank[node] < own_rank)
+    return found[:count]
 
 
 @kernel
 def choose_parents(
-    graph: np.ndarray,
-    rank: np.ndarray,
-    strongest: np.ndarray,
-    threshold: float,
-    by_cost: bool,
-    children: np.ndarray,
+    graph: np.ndarray, rank: np.ndarray, strongest: np.ndarray, threshold: float, children: np.ndarray
 ) -> np.ndarray:
-    """Each child's incoming edge of highest cost (Algorithm 2) or, without `by_cost`, of highest similarity."""
-    parents, found = np.full(len(children), ROOT), np.empty(len(rank), np.int64)
-    scratch = np.empty((4, len(rank)), graph.dtype)
-    scratch[0] = 1 - strongest
-    through_root = 2 * (1 - threshold)
+    """Each child's incoming edge of highest cost (Algorithm 2)."""
+    parents, found = np.full(len(children), ROOT), np.empty(len(rank) + 1, np.int64)
+    scratch, through_root = np.empty((4, len(rank)), graph.dtype), 2 * (1 - threshold)
+    for node in range(len(rank)):
+        scratch[0, node] = 1 - strongest[node]
     for position, child in enumerate(children):
         edges = graph[child]
         similarity = _best_earlier(edges, rank, rank[child])
         if similarity < 0:
             continue
-        parent = nearest = _incoming(edges, rank, rank[child], similarity, found)[0]
-        if by_cost:
-            highest = snap(similarity * _detour(graph, scratch, child, parent, through_root, 0.0))
-            for rival in _incoming(edges, rank, rank[child], highest / through_root * (1 - 1e-9), found):
-                # The ways through ROOT and through the nearest parent rule out most rivals unsearched.
-                limit = min(through_root, (1.0 - edges[nearest]) + (1.0 - graph[nearest, rival]))
-                if (
-                    _beats(snap(edges[rival] * limit), highest, rank[rival] < rank[parent])
-                    and rival != nearest
-                ):
-                    too_short = highest / edges[rival] * (1 - 1e-9)
-                    cost = snap(edges[rival] * _detour(graph, scratch, child, rival, limit, too_short))
-                    if _beats(cost, highest, rank[rival] < rank[parent]):
-                        parent, highest = rival, cost
-            if snap(threshold * ((1 - threshold) + (1 - strongest[child]))) >= highest:
-                parent = ROOT
-        parents[position] = parent
+        parent = _incoming(edges, rank, rank[child], similarity, found)[0]
+        highest = snap(similarity * _detour(graph, scratch, child, parent, through_root, 0.0))
+        rivals, searched = (
+            _incoming(edges, rank, rank[child], highest / through_root * _JUST_UNDER, found),
+            parent,
+        )
+        rivals = rivals[np.argsort(-edges[rivals])]
+        for rival in rivals:
+            # The ways through ROOT and through the child's closest tags rule out most rivals unsearched.
+            limit, too_short = through_root, highest / edges[rival] * _JUST_UNDER
+            for bridge in rivals[:_BRIDGES]:
+                limit = min(limit, (1.0 - edges[bridge]) + (1.0 - graph[bridge, rival]))
+                if limit < too_short:
+                    break
+            if rival != searched and _beats(snap(edges[rival] * limit), highest, rank[rival] < rank[parent]):
+                cost = snap(edges[rival] * _detour(graph, scratch, child, rival, limit, too_short))
+                if _beats(cost, highest, rank[rival] < rank[parent]):
+                    parent, highest = rival, cost
+        under_root = snap(threshold * ((1 - threshold) + (1 - strongest[child]))) >= highest
+        parents[position] = ROOT if under_root else parent
     return parents
 
 

@@ -10,9 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lsprof.compiled import kernel, prefetch
+from lsprof.compiled import kernel
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
+from lsprof.intrinsics import prefetch
 
 LOOK_AHEAD = 12
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsprof.compiled import kernel, prefetch, run_in_threads
+from lsprof.compiled import kernel, run_in_threads
 from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex
 from lsprof.folksonomy.measures import (
     COSINE,
@@ -22,6 +22,7 @@ from lsprof.folksonomy.measures import (
     transformed_mass,
     user_factors,
 )
+from lsprof.intrinsics import add_scaled, prefetch
 
 LOCAL, GLOBAL = 0, 1
 _MASS, _TRANSFORMED, _USERS = 0, 2, 4
@@ -73,53 +74,33 @@ def _transform(code: int, masses: np.ndarray, scales: np.ndarray) -> np.ndarray:
 
 @kernel
 def _masses(index: CountIndex, factors: np.ndarray, code: int) -> np.ndarray:
-    masses = np.zeros((len(index.slot_of), 2))
+    masses, cells, starts = np.zeros((len(index.slot_of), 2)), index.cells, index.user_start
     for user in range(len(factors)):
-        cells = index.cells[index.user_start[user] : index.user_start[user + 1]]
-        _add_user(code, cells, 0, len(cells), -1.0, factors[user, LOCAL], factors[user, GLOBAL], masses)
+        both = factors[user, LOCAL], factors[user, GLOBAL]
+        for position in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
+            cell = cells[position]
+            add_scaled(masses, 2 * cell["slot"], both, count_term(code, cell["count"], cell["count"]))
     return masses
-
-
-@kernel
-def _add_user(
-    code: int,
-    cells: np.ndarray,
-    first: int,
-    end: int,
-    own: float,
-    local: float,
-    overall: float,
-    sums: np.ndarray,
-) -> None:
-    """Add a user's terms with a tag that the user carries `own` times; with each tag itself, if negative."""
-    for position in range(np.uint64(first), np.uint64(end)):
-        cell = cells[position]
-        term = count_term(code, cell["count"], cell["count"] if own < 0 else own)
-        sums[cell["slot"], LOCAL] += local * term
-        sums[cell["slot"], GLOBAL] += overall * term
 
 
 @kernel
 def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool, sums: np.ndarray) -> None:
     """Add a tag's joint sums with every commoner tag or, if `whole`, with every tag."""
-    carriers, cells, factors, code = index.carriers, index.cells, weighing.factors, weighing.code
-    last = len(carriers) - 1
-    for position in range(index.slot_start[slot], index.slot_start[slot + 1]):
-        coming = carriers[min(position + LOOK_AHEAD, last)]
+    carriers, cells, starts, factors = index.carriers, index.cells, index.user_start, weighing.factors
+    last, code = np.uint64(len(carriers) - 1), weighing.code
+    for position in range(np.uint64(index.slot_start[slot]), np.uint64(index.slot_start[slot + 1])):
+        coming = carriers[min(position + np.uint64(LOOK_AHEAD), last)]
         prefetch(cells, coming["first_cell"])
+        prefetch(cells, (coming["first_cell"] + coming["own_cell"]) // 2)
         prefetch(cells, coming["own_cell"])
         prefetch(factors, 2 * coming["user"])
         carrier = carriers[position]
-        user, first = carrier["user"], carrier["first_cell"]
-        end = index.user_start[user + 1] if whole else carrier["own_cell"]
-        own, local, overall = float(cells[carrier["own_cell"]]["count"]), factors[user, 0], factors[user, 1]
-        # A literal code in each call lets the compiler drop the choice of measure from the inner loop.
-        if code == MCONF:
-            _add_user(MCONF, cells, first, end, own, local, overall, sums)
-        elif code == PMI:
-            _add_user(PMI, cells, first, end, own, local, overall, sums)
-        else:
-            _add_user(COSINE, cells, first, end, own, local, overall, sums)
+        user, own = carrier["user"], cells[carrier["own_cell"]]["count"]
+        both = factors[user, LOCAL], factors[user, GLOBAL]
+        end = np.uint64(starts[user + 1] if whole else carrier["own_cell"])
+        for other in range(np.uint64(carrier["first_cell"]), end):
+            cell = cells[other]
+            add_scaled(sums, 2 * cell["slot"], both, count_term(code, cell["count"], own))
 
 
 @kernel

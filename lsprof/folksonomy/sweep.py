@@ -40,13 +40,21 @@ def sweep(
         range(min(HANDS, size)),
     )
     centrality, strongest, best, best_rank = map(np.array, zip(*hands, strict=True))
+    threshold = float(np.median(sample)) if len(sample) else 0.0
     return Sweep(
-        threshold=float(np.median(sample)) if len(sample) else 0.0,
-        centrality=snap(centrality.sum(axis=0)),
-        strongest=strongest.max(axis=0),
-        best=best.max(axis=0),
-        best_rank=np.where(best == best.max(axis=0), best_rank, size).min(axis=0),
+        threshold, snap(centrality.sum(axis=0)), strongest.max(axis=0), *_best_offers(best, best_rank)
     )
+
+
+def best_in_square(square: np.ndarray, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`Sweep.best` and `best_rank`, from the half that a sweep filled before the order was known."""
+    hands = run_in_threads(lambda hand: _offer_stored_rows(square, hand, rank), range(HANDS))
+    return _best_offers(*map(np.array, zip(*hands, strict=True)))
+
+
+def _best_offers(best: np.ndarray, best_rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    overall = best.max(axis=0)
+    return overall, np.where(best == overall, best_rank, len(overall)).min(axis=0)
 
 
 @lru_cache(maxsize=4)
@@ -122,8 +130,17 @@ def _offer_parents(
 ) -> None:
     for position, other in enumerate(others):
         value = values[position]
-        if (value >= best[slot]) | (value >= best[other]):
+        if (value > 0) & ((value >= best[slot]) | (value >= best[other])):
             child = slot if rank[slot] > rank[other] else np.int64(other)
             parent_rank = min(rank[slot], rank[other])
             if value > best[child] or (value == best[child] and parent_rank < best_rank[child]):
                 best[child], best_rank[child] = value, parent_rank
+
+
+@kernel
+def _offer_stored_rows(square: np.ndarray, hand: int, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    size = len(square)
+    best, best_rank, slots = np.zeros(size), np.full(size, size), np.arange(size, dtype=np.uint32)
+    for slot in range(hand, size, HANDS):
+        _offer_parents(slot, slots[:slot], square[slot], rank, best, best_rank)
+    return best, best_rank

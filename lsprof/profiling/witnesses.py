@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsprof.compiled import kernel, prefetch
+from lsprof.compiled import kernel
 from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex
+from lsprof.intrinsics import prefetch
 
 MOST_PER_TAG = 500
 MOST_NEARBY = 30_000
