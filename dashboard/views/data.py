@@ -17,6 +17,10 @@ from lsprof.errors import InputError
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.settings import Settings
 
+_EXAMPLE = """user,tags,city
+u1,energy|oil|pipelines,Houston
+u2,energy|green|solar,San Francisco
+u3,finance|stock,New York"""
 _TOP_TAGS = 12
 _REGION_MILES = 400
 _CONTINENT_MILES = 3000
@@ -69,10 +73,12 @@ def _actions(desk: Desk) -> None:
 
 def _report(report: Report | None) -> None:
     if not report or not report.lines:
-        text.heading("What became of the file")
+        text.heading("Bring your own data")
         text.plain(
-            "This corpus was not read from a file, so nothing was dropped. Upload one to see its report."
+            "This corpus was not read from a file, so nothing was dropped. For a file of yours, this page "
+            "says what became of every row and tag. It needs tags, and coordinates or towns:"
         )
+        st.code(_EXAMPLE, language=None)
         return
     frame = report.to_frame()
     panels.header("What became of the file", "report", frame)

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, cast
 from lsprof.errors import InputError, did_you_mean, require_choice
 
 MAX_LABEL_LENGTH = 1_000
-MAX_RAW_TAGS = 10_000_000
+MAX_RAW_TAGS = 5_000_000
 MAX_TAGS = 200_000
 MAX_TAGS_PER_USER = 50_000
 MAX_COUNT = 1e12

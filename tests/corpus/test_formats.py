@@ -117,6 +117,12 @@ def test_quotes_may_be_escaped_with_a_backslash(read):
     assert read('user,tag,lat,lon\n1,"the \\"cool\\" jazz",29.76,-95.37\n').tags.names == ['the "cool" jazz']
 
 
+def test_half_an_emoji_does_not_spoil_a_file(read):
+    records = [{"tags": ["oil \ud83d"], "city": "Houston"}]
+    assert read(json.dumps(records), "a.json").tags.names == ["oil ?"]
+    assert lsprof.load(pd.DataFrame(records)).summary()["labels"] == 1
+
+
 def test_a_tsv_cell_may_begin_with_a_quotation_mark(read):
     assert read('user\ttag\tlat\tlon\n1\t"cool" jazz\t29.76\t-95.37\n').tags.names == ['"cool" jazz']
 

@@ -76,6 +76,8 @@ def nothing_left(work: Workspace, name: str) -> InputError:
 
     def worst(kind: str) -> str:
         lines = [line for line in work.report.lines if line.kind == kind and line.fate == "dropped"]
+        if not lines:
+            return "its cells hold only empty lists"
         line = max(lines, key=lambda line: line.count)
         return line.rule + (f" (as with {quoted(line.examples[:2])})" if line.examples else "")
 

@@ -64,8 +64,8 @@ def _rewrite_as_lines(copy: Path, name: str) -> None:
         raise InputError(f"{name} is not valid JSON: {error}.") from error
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be a table.") from error
-    with copy.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record) + "\n" for record in _records(document))
+    with copy.open("w", encoding="utf-8", errors="replace") as file:
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in _records(document))
 
 
 def _records(document: Any) -> list[Any]:

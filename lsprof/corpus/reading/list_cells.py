@@ -12,7 +12,8 @@ Item = tuple[str, float]
 
 
 def items_as_json(cell: str) -> str:
-    return json.dumps([{"tag": tag, "n": count} for tag, count in items(cell)])
+    text = json.dumps([{"tag": tag, "n": count} for tag, count in items(cell)], ensure_ascii=False)
+    return text.encode(errors="replace").decode()  # text that was cut short may end in half an emoji
 
 
 def items(cell: str) -> list[Item]:

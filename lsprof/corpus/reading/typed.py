@@ -45,8 +45,9 @@ def open_frame(work: Workspace, frame: pd.DataFrame) -> Table:
 def _to_arrow(column: pd.Series) -> pa.Array:
     try:
         return pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):  # mixed types, or objects such as geometries
-        return pa.array(column.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed types, or odd objects
+        texts = column.astype(object).map(lambda cell: str(cell).encode(errors="replace"), na_action="ignore")
+        return pa.array(texts, pa.string(), from_pandas=True)
 
 
 def _open(work: Workspace, name: str, source: str, titles: list[str] | None = None) -> Table:
