@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from lsprof.charts.differences import share_gaps
 from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
 from lsprof.charts.tree import tree_outline
@@ -19,7 +20,7 @@ from lsprof.settings import Settings
 
 _TREES_ACROSS = 3
 _MOST_PARTNERS = 4
-_MOST_USERS_SHOWN = 200
+_MOST_USERS_SHOWN = 500
 
 
 def show() -> None:
@@ -30,7 +31,7 @@ def show() -> None:
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
-                label = "Click the map or search to add a place"
+                label = "Add places: search, or click the map"
                 places = controls.places_box(desk, label, desk.example().places, "at", MOST_PLACES)
             controls.expert_settings(settings, (measure, builder))
         _map(desk, places, settings)
@@ -72,6 +73,12 @@ def _colours(locales: list[Locale]) -> dict[str, str]:
     return place_colours(locale.name for locale in locales)
 
 
+def view_of_all(places: list[Place], band: float) -> dict[str, float]:
+    """A view that keeps every place on this page's small map."""
+    view = maps.view_of(places, 20 * band)
+    return view | {"zoom": max(view["zoom"] - 0.4, 0)}
+
+
 def _map(desk: Desk, places: list[Place], settings: Settings) -> None:
     def add(at: str) -> None:
         if len(places) < MOST_PLACES:
@@ -81,9 +88,7 @@ def _map(desk: Desk, places: list[Place], settings: Settings) -> None:
 
     dots = desk.remember(("dots", None, settings), desk.density().dots, None, settings).assign(weight=0.0)
     rings = maps.rings(places, settings.band, place_colours(place.name for place in places))
-    maps.draw(
-        "compare", [maps.user_dots(dots), rings], maps.view_of(places, 26 * settings.band), add, height=340
-    )
+    maps.draw("compare", [maps.user_dots(dots), rings], view_of_all(places, settings.band), add, height=340)
 
 
 def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, list[str]]:
@@ -107,23 +112,39 @@ def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, lis
     if partners:
         figure = similarity_bars(bars, _colours(result.locales))
         panels.chart("similarity", figure, "Similarity of tag pairs by place")
+        text.small(
+            "Similarity also rises where both tags are common. The test sets that aside: it asks how much more "
+            "often the tag's users have the partner than other users do."
+        )
     return tag, partners
 
 
 def _users(result: Comparison, tag: str, partner: str) -> None:
-    users = result.users_behind(tag, partner)
-    panels.header(f"The users with both {tag} and {partner}", "users", users)
+    # The rarer tag comes first, as in the list of differences.
+    corpus = result.corpus
+    tag, partner = sorted((tag, partner), key=lambda each: corpus.users_per_tag[corpus.tags.column(each)])
+    shares, users = result.shares(tag, partner), result.users_behind(tag, partner)
+    panels.header(f"How many have {partner}, with and without {tag}", "shares", shares)
+    figure = share_gaps(shares, tag, _colours(result.locales))
+    panels.chart("shares", figure, "The share of users with the partner, among the tag's users and the rest")
     table = result.differences
     rows = table[table["tag_a"].isin([tag, partner]) & table["tag_b"].isin([tag, partner])]
-    if len(rows):
-        text.plain(wording.evidence(rows.iloc[0]))
+    text.small(
+        wording.evidence(rows.iloc[0]) if len(rows) else "This pair was not found to differ beyond chance."
+    )
+    panels.header(f"The users with both {tag} and {partner}", "users", users)
+    if users.empty:
+        text.plain("There are none in these places.")
     else:
-        counts = {name: int((users["place"] == name).sum()) for name in result.names}
-        text.plain(f"{wording.sizes(counts)}. This pair was not found to differ by more than chance.")
-    if len(users):
-        shown = users.groupby("place", sort=False).head(_MOST_USERS_SHOWN)
+        # The places take turns, so that each is seen without scrolling.
+        turns = users.groupby("place").cumcount().sort_values(kind="stable")
+        shown = users.loc[turns.index[:_MOST_USERS_SHOWN]]
         titles = {"count_a": tag, "count_b": partner}
-        st.dataframe(shown, hide_index=True, height=200, row_height=28, column_config=titles)
+        st.dataframe(
+            shown, hide_index=True, height=min(150, 38 + 28 * len(shown)), row_height=28, column_config=titles
+        )
+    if len(users) > _MOST_USERS_SHOWN:
+        text.small(f"The {_MOST_USERS_SHOWN} most labelled of {len(users):,}. Table has them all.")
 
 
 def _tree(result: Comparison, position: int, tag: str) -> None:

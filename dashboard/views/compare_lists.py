@@ -1,6 +1,7 @@
 """The Compare page's ranked lists, and its view of the whole corpus."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -21,10 +22,13 @@ _LISTS = {
     "tags": "Most local overall",
 }
 _SIZE = st.column_config.NumberColumn(format="%.1f")
-_SHARE = st.column_config.NumberColumn(format="percent", step=0.01)
 _Q_VALUE = st.column_config.NumberColumn(
     "q-value", format="%.0e", help="The share of chance findings to expect among those this clear."
 )
+
+
+def _share(title: str) -> Any:
+    return st.column_config.NumberColumn(title, format="percent", step=0.01)
 
 
 def differences(result: Comparison, tag: str, partners: list[str], most_partners: int) -> None:
@@ -94,12 +98,18 @@ def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
     if table.empty:
         text.plain("There are none.")
         return
-    formats = dict.fromkeys(("share", "other_share", "stability_a", "stability_b"), _SHARE)
+    formats = {name: _share(name.replace("_", " ")) for name in ("share", "other_share")}
+    formats |= {f"stability_{side}": _share("stability") for side in "ab"}
     formats |= {"shift": _SIZE, "difference": _SIZE, "q_value": _Q_VALUE}
-    if which == "parents" and len(result.locales) == 2:
-        sides = {"a": result.locales[0].name, "b": result.locales[1].name}
-        table = table.drop(columns=["place_a", "place_b"])
-        table = table.rename(columns={f"parent_{side}": f"parent: {name}" for side, name in sides.items()})
+    if which == "parents":
+        table = table[
+            ["tag", "real", *(f"{n}_{side}" for side in "ab" for n in ("place", "parent", "stability"))]
+        ]
+        if len(result.locales) == 2:
+            titles = {
+                f"parent_{side}": locale.name for side, locale in zip("ab", result.locales, strict=True)
+            }
+            table = table.drop(columns=["place_a", "place_b"]).rename(columns=titles)
     st.dataframe(
         table.head(_MOST_ROWS),
         hide_index=True,

@@ -2,41 +2,43 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lsprof.charts.style import PALETTE
-from lsprof.charts.surface import CLEAR_LEAD, cell_fills, surface_legend
+from lsprof.charts.surface import CLEAR_LEAD, PARTNER_COLOURS, cell_fills, clear_winners, surface_legend
+from lsprof.contrast.cells import MILES_PER_DEGREE
 from lsprof.contrast.partners import local_partners
 from lsprof.contrast.surface import Surface, tag_surface
 from lsprof.dashboard import controls, maps, panels, text, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.dashboard.shell import page
-from lsprof.geo.gazetteer import gazetteer
+from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.place import Place
+from lsprof.settings import Settings
 
-_WINNER = ""
-_VIEW_IN_CELLS = 32
+_LEAST_SHARE_FOR_A_SECOND_COLOUR = 0.05
+_VIEW_IN_CELLS = 46
 
 
 def show() -> None:
     desk = current_desk()
     with st.container():
         settings, method = controls.read_settings(), controls.read_method()
-    side, main = st.columns([1, 3], gap="medium")
+    side, main = st.columns([1, 2], gap="medium")
     with side:
         tag = controls.tag_box(desk, "Tag", desk.example().tag, resets=["with", "pair"])
         key = (tag, settings, method[0])
         usual = desk.remember(("partners", key), local_partners, desk.corpus, *key)
-        partners = controls.tags_box(desk, "Partners", usual, "with", len(PALETTE))
-        drawn = _colour_box(partners)
-        view_slot = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
-    with main:
-        if not drawn:
+        partners = controls.tags_box(desk, "Partners", usual, "with", len(PARTNER_COLOURS))
+        if not partners:
             text.notice(f"Choose a partner for {tag}." if usual else f"Nobody has {tag} with another tag.")
             return
-        with st.spinner("Working out every cell"):
-            surface = desk.remember(("surface", key, *drawn), tag_surface, desk.corpus, tag, drawn, *key[1:])
+        with main, st.spinner("Working out every cell"):
+            surface = _surface(desk, key, partners)
+        if len(partners) > 1 and (pair := _colour_box(surface)) != tag:
+            surface = _surface(desk, key, [pair])
+        view_slot = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     with view_slot:
         with st.container():
             centre = controls.place_box(desk, "Look at", _busiest_place(desk, surface))
@@ -50,31 +52,47 @@ def show() -> None:
         _legend(surface)
 
 
-def _colour_box(partners: list[str]) -> list[str]:
-    """The partners to draw: all of them, or the one whose pair is chosen."""
-    if len(partners) < 2:
-        return partners
+def _surface(desk: Desk, key: tuple[str, Settings, str], partners: list[str]) -> Surface:
+    tag, settings, measure = key
+    return desk.remember(
+        ("surface", key, *partners), tag_surface, desk.corpus, tag, partners, settings, measure
+    )
+
+
+def _colour_box(surface: Surface) -> str:
+    """The partner whose pair to draw, or the tag itself for the contest of them all."""
+    tag, shares = surface.tag, clear_winners(surface).value_counts(normalize=True)
+    # A map in one colour says nothing, so it opens on that winner's own ups and downs.
+    default = (
+        shares.index[0] if len(shares) and shares.iloc[0] > 1 - _LEAST_SHARE_FOR_A_SECOND_COLOUR else tag
+    )
     # A pair that has left the list is no mistake, so it gets no notice.
-    pair = url.read("pair", lambda given: given if given in partners else _WINNER, _WINNER)
+    pair = url.read("pair", lambda given: given if given in surface.partners else tag, default)
     st.selectbox(
         "Colour by",
-        [_WINNER, *partners],
-        format_func=lambda each: f"Strength with {each}" if each else "Which partner wins",
+        [tag, *surface.partners],
+        format_func=lambda each: "Which partner wins" if each == tag else f"Strength with {each}",
         **url.bound("pair", pair),
     )
-    return [pair] if pair else partners
+    return pair
 
 
-def _busiest_place(desk: Desk, surface: Surface) -> Place | None:
-    if surface.tag == desk.example().tag or surface.cells["users"].isna().all():
-        return desk.example().places[0]
-    cell = surface.cells.loc[surface.cells["users"].idxmax()]
-    row = gazetteer().largest_near(cell["lat"], cell["lon"], 69 * surface.step)
-    return (
-        controls.named_place(f"{cell['lat']:.2f}, {cell['lon']:.2f}")
-        if row is None
-        else gazetteer().place(row)
-    )
+def _busiest_place(desk: Desk, surface: Surface) -> Place:
+    """The main place with the most colour around it."""
+    points = unit_vectors(surface.cells["lat"].to_numpy(), surface.cells["lon"].to_numpy())
+    opacity = np.array([fill[3] for fill in cell_fills(surface)], float)
+    reach = _VIEW_IN_CELLS / 2 * MILES_PER_DEGREE * surface.step
+
+    def colour(place: Place) -> float:
+        return float((opacity[miles_between(points, unit_vectors(place.lat, place.lon)) < reach] ** 3).sum())
+
+    return max([*desk.example().places, *desk.main_places()], key=colour)
+
+
+def view_around(centre: Place | None, step: float) -> dict[str, float]:
+    """A view in which cells of this size are easy to see and to click; the world, for no place."""
+    view = maps.view_of([centre] if centre else [], _VIEW_IN_CELLS * MILES_PER_DEGREE * step)
+    return view if centre else view | {"zoom": 0.9}
 
 
 def _map(surface: Surface, centre: Place | None) -> None:
@@ -99,11 +117,10 @@ def _map(surface: Surface, centre: Place | None) -> None:
     squares = maps.layer(
         "SolidPolygonLayer", "cells", data, getPolygon=f"@@=[{corners}]", getFillColor="@@=c"
     )
-    view = maps.view_of([centre] if centre else [], _VIEW_IN_CELLS * 69 * surface.step)
     maps.draw(
         "tag-map",
         [squares | {"pickable": True}],
-        view if centre else view | {"zoom": 0.9},
+        view_around(centre, surface.step),
         lambda at: st.session_state.update({"tag-map-click": at}),
         click_anywhere=False,
         height=640,
@@ -120,7 +137,8 @@ def _label(tag: str, cell: Any) -> str:
         else f"{cell.users:,} users in the band have it"
     )
     both = "" if pd.isna(cell.both) else f", {cell.both:,} with both"
-    return f"Here, {tag} + {cell.partner}: {cell.similarity:.2f} (globally {cell.global_similarity:.2f})\n{users}{both}"
+    values = f"{cell.similarity:.2f} (globally {cell.global_similarity:.2f})"
+    return f"Here, {tag} + {cell.partner}: {values}\n{users}{both}"
 
 
 def _legend(surface: Surface) -> None:

@@ -35,6 +35,31 @@ def difference_intervals(differences: pd.DataFrame, colours: dict[str, str]) -> 
     return chart
 
 
+def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str]) -> go.Figure:
+    """Draw `Comparison.shares`: in each place, a line from the other users' share to that of the tag's."""
+    chart = figure(
+        66 + 26 * len(shares),
+        xaxis={"range": [-0.03, 1.03], "tickformat": ".0%"},
+        yaxis=rows_axis(plain(place, 24) for place in shares["place"]),
+        showlegend=True,
+    )
+    tints = [colours.get(place, GREY) for place in shares["place"]]
+    for row, tint in zip(shares.itertuples(), tints, strict=True):
+        line = {"x0": row.other_share, "x1": row.share, "y0": row.Index, "y1": row.Index}
+        if pd.notna(row.share + row.other_share):
+            chart.add_shape(type="line", line={"color": tint, "width": 2}, layer="below", **line)
+    kinds = (
+        ("share", f"users with {plain(tag, 24)}", "circle"),
+        ("other_share", "other users", "circle-open"),
+    )
+    for column, name, symbol in kinds:
+        marker = {"color": tints, "symbol": symbol, "size": 11, "line": {"width": 2 * (symbol != "circle")}}
+        chart.add_scatter(
+            x=shares[column], y=shares.index, name=name, mode="markers", marker=marker, hoverinfo="x"
+        )
+    return chart
+
+
 def likeness_heat_map(likeness: pd.DataFrame) -> go.Figure:
     """Draw `Overview.likeness`."""
     # A place named by its coordinates has no region to leave out.

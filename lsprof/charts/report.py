@@ -18,13 +18,13 @@ from lsprof.folksonomy.window import tree_window
 
 _CHARTED_PAIRS, _PAIRS_WITH_BARS, _MOST_ROWS = 20, 6, 500
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 68rem; margin: 2rem auto;
-  padding: 0 1rem; overflow-wrap: anywhere; }
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 68rem;
+  margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 h2 { margin-top: 2.2rem; } .lead { font-size: 1.2rem; } .small { color: #555; font-size: 0.9rem; }
 .table { overflow: auto; max-height: 30rem; } table { border-collapse: collapse; font-size: 0.88rem; }
 th, td { padding: 0.2rem 0.6rem; border-bottom: 1px solid #ddd; text-align: left; white-space: nowrap; }
 th { position: sticky; top: 0; background: #fff; }
-.trees { display: grid; grid-template-columns: repeat(auto-fit, minmax(20rem, 1fr)); gap: 1.5rem; }
+.trees { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); gap: 1.5rem; }
 """
 
 

@@ -1,21 +1,26 @@
 """The colours of a tag map, and its legend, which also counts the cells of each colour."""
 
+from itertools import cycle
+
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from lsprof.charts.style import BLUE, GREY, PALETTE, VERMILION, figure, plain, rgb, rows_axis
+from lsprof.charts.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, VERMILION, figure, plain, rgb, rows_axis
 from lsprof.contrast.surface import Surface
 
+# The blues come last, since the sea is blue.
+PARTNER_COLOURS = (VERMILION, GREEN, PINK, ORANGE, BLUE, SKY)
 # A partner that leads by less than this is not shown as the winner.
 CLEAR_LEAD = 0.05
 _FULL_LEAD = 0.3
-# The change from the global similarity at which a pair's colour is full. It is fixed, so that noise stays pale.
+# The change from the global value at which a pair's colour is full. It is fixed, so that noise stays pale.
 _FULL_CHANGE = 0.3
 _STEPS = 4
 
 
 def _partner_colours(surface: Surface) -> dict[str, str]:
-    return {partner: PALETTE[number % len(PALETTE)] for number, partner in enumerate(surface.partners)}
+    return dict(zip(surface.partners, cycle(PARTNER_COLOURS)))
 
 
 def _steps(surface: Surface) -> np.ndarray:
@@ -27,8 +32,12 @@ def _step_fill(step: int) -> list[int]:
     return [*rgb(VERMILION if step > 0 else BLUE), 40 + 45 * abs(step)] if step else [*rgb(GREY), 55]
 
 
+def clear_winners(surface: Surface) -> pd.Series:
+    return surface.cells["partner"][surface.cells["lead"] >= CLEAR_LEAD]
+
+
 def cell_fills(surface: Surface) -> list[list[int]]:
-    """Each cell's red, green, blue and opacity: by its winner or, for one partner, against the global value."""
+    """Each cell's RGBA: by its winner or, for one partner, against the global value."""
     if len(surface.partners) == 1:
         return [_step_fill(step) for step in _steps(surface).tolist()]
     colours = _partner_colours(surface)
@@ -51,7 +60,7 @@ def surface_legend(surface: Surface) -> go.Figure:
         ]
         counts, fills = [int((found == step).sum()) for step in steps], [_step_fill(step) for step in steps]
     else:
-        winners = cells["partner"][cells["lead"] >= CLEAR_LEAD]
+        winners = clear_winners(surface)
         labels = [*(plain(partner, 22) for partner in surface.partners), "no clear winner"]
         counts = [
             *(int((winners == partner).sum()) for partner in surface.partners),

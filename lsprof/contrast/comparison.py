@@ -122,7 +122,7 @@ class Comparison:
         return self._tree_diffs[resamples]
 
     def partners(self, tag: str) -> list[str]:
-        """The tags that `tag` differs with: the first for each place where a pair is stronger, then the rest."""
+        """The tags that `tag` differs with: each place's strongest, and then the rest."""
         ties = both_ways(self.differences)
         ties = ties[ties["tag"] == self.corpus.tags[self.corpus.tags.column(tag)]]
         return ties["partner"].iloc[np.argsort(ties["stronger_in"].duplicated(), kind="stable")].tolist()
@@ -130,6 +130,20 @@ class Comparison:
     def similarities(self, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
         """These pairs' similarities in each place, with 95% intervals."""
         return similarity_intervals(self.locales, pairs, self.measure)
+
+    def shares(self, first: str, second: str) -> pd.DataFrame:
+        """What the test compares, for each place and in raw counts.
+
+        `share` is that of the users with `first` who carry `second` too, and `other_share` that of the rest.
+        """
+        a, b = self.corpus.tags.column(first), self.corpus.tags.column(second)
+        groups = [self.group[pair_terms(self.corpus, PMI, *pair).users] for pair in ((a, b), (a, a), (b, b))]
+        both, tagged, partnered, users = (
+            pd.Series(np.bincount(each + 1, minlength=len(self.locales) + 1)[1:])
+            for each in (*groups, self.group)
+        )
+        table = pd.DataFrame({"place": self.names, "both": both, "a": tagged, "b": partnered, "users": users})
+        return table.assign(share=both / tagged, other_share=(partnered - both) / (users - tagged))
 
     def users_behind(self, first: str, second: str) -> pd.DataFrame:
         """The users who carry both tags, place by place, with their counts: `count_a` and `count_b`."""

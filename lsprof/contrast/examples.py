@@ -13,6 +13,7 @@ from lsprof.geo.place import Place
 from lsprof.settings import Settings
 
 PLACES_SEARCHED = 6
+_VISIBLE_GAP = 0.2  # between two cosines
 
 
 class Example(NamedTuple):
@@ -33,8 +34,16 @@ def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example
     if overview.differences.empty:
         return _plain_example(corpus, settings, list(overview.places[:2]))
     ties = both_ways(overview.differences)
-    # Telling is a difference that is surely large, and that many users show.
-    ties["score"] = ties["low"].clip(lower=0.01) * np.sqrt(ties["stronger_both"])
+    # Telling is a difference that is surely large, that many users show, and that similarity bars show too.
+    here, there = (
+        ties[f"{side}_both"] / np.sqrt(ties[f"{side}_a"] * ties[f"{side}_b"])
+        for side in ("stronger", "weaker")
+    )
+    ties["score"] = (
+        ties["low"].clip(lower=0.01)
+        * np.sqrt(ties["stronger_both"])
+        * (here - there).clip(0.01, _VISIBLE_GAP)
+    )
     ties = ties.sort_values("score", ascending=False, kind="stable")
     ties = ties.drop_duplicates(["tag", "stronger_in", "weaker_in"])[
         ["tag", "partner", "stronger_in", "weaker_in", "score"]

@@ -42,6 +42,7 @@ def local_partners(
         # One for each region keeps out the partner's own parents, which move with it.
         np.maximum.at(peaks, change.argmax(axis=1), change.max(axis=1))
     best = np.argsort(-peaks, kind="stable")[:MOST_PARTNERS]
+    best = best[np.argsort(-share[-1, best], kind="stable")]
     found = [corpus.tags[other] for other in best if peaks[other] > peaks.max() / 3 and other != column]
     if len(found) < FEWEST_PARTNERS:
         near = Locale(corpus, None, settings).neighbours(tag, measure, FEWEST_PARTNERS + 1)["tag"]

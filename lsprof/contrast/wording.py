@@ -9,7 +9,8 @@ from lsprof.folksonomy.locale import Locale
 
 HOW_TO_READ = (
     "“7 of 9” means that 9 users there have the first tag, and 7 of them the second too. The difference is "
-    "the log ratio of the two odds ratios: 0.7 is twice as strong a tie, and 2.3 ten times."
+    "the log ratio of the two odds ratios: 0.7 is twice as strong a tie, and 2.3 ten times. "
+    "Pairs are ranked by the low end of their interval."
 )
 TREE_KEY = (
     "Each row shows a tag's similarity to its parent, and the users there who have both. "
@@ -74,8 +75,8 @@ def agreement(diff: TreeDiff) -> str:
         np.average(table[name], weights=table["tags"]) for name in ("agreement", "chance_agreement")
     )
     return (
-        f"The trees agree on {seen:.0%} of parents; with positions shuffled they would agree on {by_chance:.0%}. "
-        f"Of {len(diff.changes):,} changes, those marked real ({diff.changes['real'].sum():,}) are more than chance. "
+        f"The trees agree on {seen:.0%} of parents; with positions shuffled, on {by_chance:.0%}. "
+        f"Changes: {len(diff.changes):,}, and {diff.changes['real'].sum():,} of them more than chance (real). "
         f"Stability is the share of {diff.resamples} resamples of the users that keep an edge."
     )
 

@@ -86,6 +86,8 @@ def test_shifts_and_the_users_behind_a_pair(result):
     assert shifts[f"neighbours: {HOUSTON}"]["rockets"].startswith("nba")
     assert shifts[f"neighbours: {SAN_FRANCISCO}"]["rockets"].startswith("space")
     row = result.differences.iloc[0]
+    shares = result.shares(row["tag_a"], row["tag_b"]).set_index("place").loc[row["stronger_in"]]
+    assert shares[["both", "a", "b", "users"]].tolist() == row["stronger_both":"stronger_users"].tolist()
     users = result.users_behind(row["tag_a"], row["tag_b"])["place"].value_counts()
     assert users.to_dict() == {row[f"{side}_in"]: row[f"{side}_both"] for side in ("stronger", "weaker")}
 
