@@ -113,8 +113,8 @@ def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, lis
         figure = similarity_bars(bars, _colours(result.locales))
         panels.chart("similarity", figure, "Similarity of tag pairs by place")
         text.small(
-            "Similarity also rises where both tags are common. The test sets that aside: it asks how much more "
-            "often the tag's users have the partner than other users do."
+            "Similarity also rises where both tags are common. The test sets that aside: it asks how much "
+            "more often the tag's users have the partner than other users do."
         )
     return tag, partners
 

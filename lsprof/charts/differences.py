@@ -40,7 +40,7 @@ def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str]) -> go.Fi
     chart = figure(
         66 + 26 * len(shares),
         xaxis={"range": [-0.03, 1.03], "tickformat": ".0%"},
-        yaxis=rows_axis(plain(place, 24) for place in shares["place"]),
+        yaxis=rows_axis(f"{plain(row.place, 18)}: {row.both:,} of {row.a:,}" for row in shares.itertuples()),
         showlegend=True,
     )
     tints = [colours.get(place, GREY) for place in shares["place"]]

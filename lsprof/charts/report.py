@@ -24,7 +24,8 @@ h2 { margin-top: 2.2rem; } .lead { font-size: 1.2rem; } .small { color: #555; fo
 .table { overflow: auto; max-height: 30rem; } table { border-collapse: collapse; font-size: 0.88rem; }
 th, td { padding: 0.2rem 0.6rem; border-bottom: 1px solid #ddd; text-align: left; white-space: nowrap; }
 th { position: sticky; top: 0; background: #fff; }
-.trees { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); gap: 1.5rem; }
+.trees { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr));
+  gap: 1.5rem; }
 """
 
 

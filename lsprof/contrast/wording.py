@@ -55,7 +55,7 @@ def no_difference(users: dict[str, int], searched: int) -> str:
         return f"There are too few users to tell a difference from chance ({sizes(users)}): try a wider band."
     return (
         f"No pair of tags differs by more than chance, of {searched:,} tested. "
-        f"Small differences can hide among this many users ({sizes(users)})."
+        f"The fewer the users, the larger a difference must be to show ({sizes(users)})."
     )
 
 
@@ -75,8 +75,9 @@ def agreement(diff: TreeDiff) -> str:
         np.average(table[name], weights=table["tags"]) for name in ("agreement", "chance_agreement")
     )
     return (
-        f"The trees agree on {seen:.0%} of parents; with positions shuffled, on {by_chance:.0%}. "
-        f"Changes: {len(diff.changes):,}, and {diff.changes['real'].sum():,} of them more than chance (real). "
+        f"Among tags with five users in both places ({table['tags'].sum():,}), the trees agree on "
+        f"{seen:.0%} of parents; with positions shuffled, on {by_chance:.0%}. "
+        f"Changes beyond chance (real): {diff.changes['real'].sum():,} of {len(diff.changes):,}. "
         f"Stability is the share of {diff.resamples} resamples of the users that keep an edge."
     )
 

@@ -42,7 +42,7 @@ def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
 
 def test_places_are_added_by_a_click_and_by_search(page, address):
     visit(page, f"{address}/compare?at=Houston&at=San+Francisco&list=parents")
-    expect(page.get_by_text(re.compile("The trees agree on .* shuffled"))).to_be_visible()
+    expect(page.get_by_text(re.compile("the trees agree on .* shuffled"))).to_be_visible()
     view = view_of_all([lsprof.find_place(city) for city in CITIES], 50)
     click_map(page, *map_pixel(page, view, 39.74, -104.98))
     expect(page.get_by_text("The tree: Denver, CO")).to_be_visible(timeout=60_000)
