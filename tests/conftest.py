@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,10 @@ def demo():
 @pytest.fixture(scope="session")
 def wikidata(shared):
     return lsprof.load(shared / "data" / "wikidata_people")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """One cache folder for the whole run, so that tests neither read nor fill the user's."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["LSPROF_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.report import quoted
@@ -41,6 +42,11 @@ class Vocabulary(Sequence[str]):
 
     def __contains__(self, name: object) -> bool:
         return name in self._columns
+
+    @cached_property
+    def array(self) -> ExtensionArray:
+        """The names as pandas text; `take(columns, allow_fill=True)` turns -1 into a missing value."""
+        return pd.array(self.names, "str")
 
     @cached_property
     def _folded(self) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """The three builders: from a measure at a place to each tag's parent."""
 
+import weakref
 from threading import Lock
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ MOST_TAGS_STORED_BY_MS = 12_000
 
 # One square at a time bounds memory however many threads ask for trees; a build uses every core anyway.
 _square_in_use = Lock()
+_spare_square: list[np.ndarray] = []
+_MOST_BYTES_KEPT = 600_000_000
 
 
 class Edges(NamedTuple):
@@ -78,7 +81,7 @@ def _build_streaming(index: CountIndex, weighing: Weighing) -> Edges:
 
 def _build_on_square(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
     size = len(index.slot_of)
-    graph = _allocate_square(size)
+    graph = _square_for(index)
     found = sweep(index, weighing, square=graph)
     rank = _rank(index, _frequency(weighing) if weighing.code == MCONF else found.centrality)
     # Rounded as the square's values are, so that an edge equal to the threshold never passes it.
@@ -101,15 +104,25 @@ def _build_on_square(index: CountIndex, weighing: Weighing, builder: str) -> Edg
     return Edges(parents, graph[slots, parents].astype(np.float64), rank, threshold)
 
 
-def _allocate_square(size: int) -> np.ndarray:
+def _square_for(index: CountIndex) -> np.ndarray:
+    """An uninitialised square. Fresh memory can cost more than the tree, so a moderate one is used again."""
+    size = len(index.slot_of)
     dtype = np.dtype(np.float64 if size <= MOST_TAGS_IN_DOUBLE_PRECISION else np.float32)
+    for spare in _spare_square:
+        if (spare.shape, spare.dtype) == ((size, size), dtype):
+            return spare
+    _spare_square.clear()
     needed, free = size * size * dtype.itemsize, psutil.virtual_memory().available
     if needed > free:
         raise InputError(
             f"This tree of {size:,} tags needs {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free: "
             "use --builder ms, or raise --min-users."
         )
-    return np.zeros((size, size), dtype)
+    square = np.empty((size, size), dtype)
+    if needed <= _MOST_BYTES_KEPT:
+        _spare_square.append(square)
+        weakref.finalize(index.cells, _spare_square.clear)
+    return square
 
 
 def _exact_parents(graph: np.ndarray, rank: np.ndarray, threshold: float) -> np.ndarray:

@@ -15,11 +15,12 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.intrinsics import prefetch
 
-LOOK_AHEAD = 12
+LOOK_AHEAD = 20
 
 _NARROW_CELL = np.dtype([("slot", np.uint16), ("count", np.uint16)])
 _WIDE_CELL = np.dtype([("slot", np.uint32), ("count", np.float64)], align=True)
 _CARRIER = np.dtype([("user", np.uint32), ("first_cell", np.uint32), ("own_cell", np.uint32)])
+_CELLS_PER_CACHE_LINE = 16
 _MOST_CELLS = 2**32 - 1
 
 
@@ -30,6 +31,7 @@ class CountIndex(NamedTuple):
     cells: np.ndarray  # user by user
     slot_start: np.ndarray
     carriers: np.ndarray  # slot by slot: the users who carry the tag
+    least_count: float
 
 
 _indexes: WeakKeyDictionary[Corpus, CountIndex] = WeakKeyDictionary()
@@ -58,9 +60,18 @@ def _build(corpus: Corpus) -> CountIndex:
         cells=np.empty(counts.nnz, _NARROW_CELL if narrow else _WIDE_CELL),
         slot_start=np.concatenate([[0], np.cumsum(corpus.users_per_tag[column_of])]),
         carriers=np.empty(counts.nnz, _CARRIER),
+        least_count=float(counts.data.min()) if counts.nnz else 0.0,
     )
     _fill(index, counts.indices, counts.data)
     return index
+
+
+@kernel
+def prefetch_cells(cells: np.ndarray, first: int, last: int) -> None:
+    """Start loading a run of cells. The processor follows a long one by itself."""
+    for line in range(4):
+        prefetch(cells, min(first + _CELLS_PER_CACHE_LINE * line, last))
+    prefetch(cells, last)
 
 
 @kernel

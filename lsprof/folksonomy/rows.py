@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel, run_in_threads
-from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex
+from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex, prefetch_cells
 from lsprof.folksonomy.measures import (
     COSINE,
     MCONF,
@@ -90,17 +90,20 @@ def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool
     last, code = np.uint64(len(carriers) - 1), weighing.code
     for position in range(np.uint64(index.slot_start[slot]), np.uint64(index.slot_start[slot + 1])):
         coming = carriers[min(position + np.uint64(LOOK_AHEAD), last)]
-        prefetch(cells, coming["first_cell"])
-        prefetch(cells, (coming["first_cell"] + coming["own_cell"]) // 2)
-        prefetch(cells, coming["own_cell"])
+        prefetch_cells(cells, coming["first_cell"], coming["own_cell"])
         prefetch(factors, 2 * coming["user"])
         carrier = carriers[position]
         user, own = carrier["user"], cells[carrier["own_cell"]]["count"]
         both = factors[user, LOCAL], factors[user, GLOBAL]
         end = np.uint64(starts[user + 1] if whole else carrier["own_cell"])
-        for other in range(np.uint64(carrier["first_cell"]), end):
-            cell = cells[other]
-            add_scaled(sums, 2 * cell["slot"], both, count_term(code, cell["count"], own))
+        if code == PMI or (code == MCONF and own == index.least_count):
+            # The usual case: the term is the same whatever the other count, which need not be read.
+            term = count_term(code, own, own)
+            for other in range(np.uint64(carrier["first_cell"]), end):
+                add_scaled(sums, 2 * cells[other]["slot"], both, term)
+        else:
+            for other in range(np.uint64(carrier["first_cell"]), end):
+                add_scaled(sums, 2 * cells[other]["slot"], both, count_term(code, cells[other]["count"], own))
 
 
 @kernel

@@ -9,6 +9,7 @@ from lsprof.compiled import kernel, run_in_threads
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import snap
 from lsprof.folksonomy.rows import GLOBAL, Weighing, add_joint_sums, shrunk_similarities
+from lsprof.intrinsics import greater
 
 MOST_TAGS_FOR_EXACT_MEDIAN = 2000
 SAMPLED_PAIRS = 200_000
@@ -29,7 +30,11 @@ class Sweep(NamedTuple):
 def sweep(
     index: CountIndex, weighing: Weighing, rank: np.ndarray | None = None, square: np.ndarray | None = None
 ) -> Sweep:
-    """Visit every pair. With `rank`, find each tag's best earlier tag; with `square`, fill its lower half."""
+    """Visit every pair, for the threshold and one of two things.
+
+    With `rank`, each tag's best earlier tag. Otherwise centrality and the strongest edges, and the lower
+    half of `square` if there is one.
+    """
     size = len(index.slot_of)
     sample_start, sample_others = _threshold_pairs(size)
     sample = np.empty(len(sample_others))
@@ -91,8 +96,10 @@ def _sweep_rows(
     )
     # Pairs that no user shares have the least similarity there is, so they are never edges and are skipped.
     # Centrality leaves out that floor, which is the same for every tag.
-    floor = weighing.floor
+    floor, flat_sums = weighing.floor, sums.reshape(-1)
     for slot in range(hand, size, HANDS):
+        if len(square):
+            square[slot, : slot + 1] = 0
         add_joint_sums(index, weighing, slot, False, sums)
         first, end = sample_start[slot], sample_start[slot + 1]
         shrunk_similarities(weighing, slot, sums, sample_others[first:end], sample[first:end])
@@ -102,20 +109,20 @@ def _sweep_rows(
             count += np.uint64(sums[other, GLOBAL] > 0)
         others = met[:count]
         shrunk_similarities(weighing, slot, sums, others, values)
+        flat_sums[: 2 * slot] = 0
+        if len(rank):
+            _offer_parents(slot, others, values, rank, best, best_rank)
+            continue
         total, top = 0.0, 0.0
         for position, other in enumerate(others):
             value = values[position]
-            sums[other, 0] = sums[other, 1] = 0
             centrality[other] += value - floor
-            strongest[other] = max(strongest[other], value)
-            total, top = total + (value - floor), max(top, value)
+            strongest[other] = greater(strongest[other], value)
+            total, top = total + (value - floor), greater(top, value)
+            if len(square):
+                square[slot, other] = value
         centrality[slot] += total
         strongest[slot] = max(strongest[slot], top)
-        if len(square):
-            for position, other in enumerate(others):
-                square[slot, other] = values[position]
-        if len(rank):
-            _offer_parents(slot, others, values, rank, best, best_rank)
     return centrality, strongest, best, best_rank
 
 

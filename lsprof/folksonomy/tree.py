@@ -122,11 +122,10 @@ class Folksonomy:
             depth[column] = depth[parents[column]] + 1
         for column in reversed(order):
             descendants[parents[column]] += descendants[column] + 1
-        names = np.array([*self.corpus.tags.names, None], object)
         frame = pd.DataFrame(
             {
-                "tag": pd.array(names[:-1], "str"),
-                "parent": pd.array(names[self.parents], "str"),
+                "tag": self.corpus.tags.array,
+                "parent": self.corpus.tags.array.take(self.parents, allow_fill=True),
                 "similarity": self.edges.similarities,
                 "depth": depth[:-1],
                 "descendants": descendants[:-1],

@@ -81,7 +81,7 @@ def _geocoder(service: str) -> Any:
     agent = f"lsprof {os.environ.get('LSPROF_CONTACT', '')}".strip()
     domain = address.netloc + address.path.rstrip("/")
     client = Nominatim(domain=domain, scheme=address.scheme, user_agent=agent, timeout=10)
-    return RateLimiter(client.geocode, 1.0, max_retries=0, swallow_exceptions=False)
+    return RateLimiter(client.geocode, min_delay_seconds=1.0, max_retries=0, swallow_exceptions=False)
 
 
 @lru_cache(maxsize=1000)

@@ -23,13 +23,13 @@ from lsprof.profiling.witnesses import MOST_NEARBY, Witnesses, gather, preferenc
 from lsprof.recent import Recent
 
 _TRAINING_QUERIES = 5000
-_TRAINING_PLACES = 100
+_TRAINING_PLACES = 300
 _MOST_SPLITS_OF_A_USER = 8
 _FEWEST_TRAINING_USERS = 30
 _LEFT_OUT_SHARE = 0.2
 # Most training queries show the paper's quarter of a profile; the rest teach it other sizes, and no place.
-_SEEN_SHARES, _THEIR_CHANCES = (SEEN_SHARE, 0, 0.1, 0.5), (0.85, 0.03, 0.04, 0.08)
-_PLACELESS_SHARE = 0.1
+_SEEN_SHARES, _THEIR_CHANCES = (SEEN_SHARE, 0, 0.1, 0.5), (0.9, 0.02, 0.02, 0.06)
+_PLACELESS_SHARE = 0.05
 _LEAST_SHRINK = 0.01
 
 

@@ -12,7 +12,7 @@ from lsprof.folksonomy.locale import Locale
 SEEN_SHARE = 0.25
 
 _RICH_PROFILE = 11
-_FEWEST_RICH_USERS = 3000
+_FEWEST_RICH_USERS = 4000
 _READABLE_PROFILE = 14
 
 

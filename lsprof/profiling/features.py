@@ -24,9 +24,11 @@ _MEANS, _LARGEST, _LEAST = 0, _PAIR_TERMS, _PAIR_TERMS + 5
 _POPULARITY = _LEAST + 2
 _VOTES = _POPULARITY + 5
 _SEEN_TAGS = _VOTES + 2 * VOTES
-_LIKE_USERS, LIKELIHOOD, _SHARE_OF_QUERY, _POSITION, FEATURE_COUNT = range(_SEEN_TAGS + 1, _SEEN_TAGS + 6)
+_LOCAL_MASS, _LOCAL_LIKE, _LIKE_USERS, LIKELIHOOD, _SHARE_OF_QUERY, _POSITION, FEATURE_COUNT = range(
+    _SEEN_TAGS + 1, _SEEN_TAGS + 8
+)
 
-_VOTE_PRIORS = (0.05, 0.2, 0.05, 2.0)
+_VOTE_PRIORS = (0.05, 0.2, 0.05, 2.0, 0.2, 0.05, 0.05, 2.0)
 
 
 def edge_words(tags: Iterable[str]) -> np.ndarray:
@@ -118,7 +120,8 @@ def _describe_side(
             row[_VOTES + VOTES + kind] = _share(
                 heard.votes[side], tag, kind, share, prior_weight * shrink / 2.5
             )
-            blend += share + row[_VOTES + VOTES + kind] if kind in (1, 2) else 0
+            blend += share + row[_VOTES + VOTES + kind] if kind in (4, 5) else 0
+        row[_LOCAL_MASS], row[_LOCAL_LIKE] = nearby[-1, RICH], heard.votes[side, -1, 5]
         odds = blend / (5.005 - blend) * math.sqrt(regional_lift)
         row[_SEEN_TAGS], row[_LIKE_USERS], row[LIKELIHOOD] = (
             len(counts),
@@ -157,8 +160,8 @@ def describe(
         for tag, other in np.ndindex(shares_word.shape):
             for word in words[heard.slots[tag]]:
                 shares_word[tag, other] += word == words[slots[other], 0] or word == words[slots[other], 1]
-        _describe_side(heard, GLOBAL, counts[cells], shares_word, shrink, features[GLOBAL, query])
-        seeds = _describe_side(heard, LOCAL, counts[cells], shares_word, shrink, features[LOCAL, query])
+        for side in range(GLOBAL, LOCAL - 1, -1):  # the local side last, as its seeds are the reasons
+            seeds = _describe_side(heard, side, counts[cells], shares_word, shrink, features[side, query])
         for tag, seed in enumerate(seeds):
             shortlists[query, tag] = index.column_of[heard.slots[tag]] if heard.slots[tag] >= 0 else -1
             reason = reasons[query, tag]

@@ -47,7 +47,7 @@ def rank(model: Model, place: Place | None, queries: Queries, request: Request) 
 
 def to_frame(corpus: Corpus, ids: ExtensionArray, rows: Rows) -> pd.DataFrame:
     """The rows with the analyst's own ids and tags in place of numbers."""
-    tags = pd.array(corpus.tags.names, "str")
+    tags = corpus.tags.array
     named = {"user": ids.take(rows["user"]), "tag": tags.take(rows["tag"])}
     if "because" in rows:
         named["because"] = tags.take(rows["because"], allow_fill=True)

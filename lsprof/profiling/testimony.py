@@ -8,14 +8,17 @@ import numpy as np
 from lsprof.compiled import kernel
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
+from lsprof.intrinsics import add_scaled
 from lsprof.profiling.witnesses import ANY, MOST_PER_TAG, Witnesses, cells_of, prefetch_user, ways_to_count
 
-# Ways to weigh a whole user by likeness to the query, from mild to "carries every seen tag".
-VOTES = 4
+# Ways to weigh a whole user by likeness to the query, from mild to "carries every seen tag":
+# four by zone weight, then four by a weight that reaches further.
+VOTES = 8
 # Beyond the witnesses' three ways to count a pair: by the lesser count (as mconf does), and in-band users only.
 LESSER_COUNT, IN_BAND = 3, 4
 MOST_SEEN = 24
 
+_WAYS = IN_BAND + 1
 _CARRIERS_PER_QUERY = 1500
 
 
@@ -88,41 +91,36 @@ def _vote(
 ) -> None:
     """Let users vote for their own tags, each with a weight that grows with the seen tags that they share."""
     all_clues, sharpness = clues[seen].sum(), 0.8 / math.sqrt(max(len(seen) / 4, 1))
+    shortest = max(witnesses.rich, 4 * len(seen) - 1)
     for turn, user in enumerate(users):
         prefetch_user(index, witnesses.weights, users, turn)
         cells, shared = cells_of(index, user), np.float32(0)
         for cell in cells:
             shared += clues[cell["slot"]]
         # A thin profile says little by lacking a tag, and one far longer than the query's matches anything.
-        weight = witnesses.weights[user] * min(len(cells) / witnesses.rich, 1.0) ** 2
-        missed, excess = all_clues - shared, max(len(cells) / (4 * len(seen) + 2), 1.0)
-        vote = (
-            np.float32(witnesses.weights[user] * (shared / all_clues) ** 2 / math.sqrt(len(cells))),
-            np.float32(weight * math.exp(-4 * missed / all_clues) / excess),
-            np.float32(weight * math.exp(-sharpness * missed) / excess**2),
-            np.float32(weight * (missed < 0.01)),
-        )
+        fullness, excess = min(len(cells) / shortest, 1.0) ** 2, max(len(cells) / (4 * len(seen) + 2), 1.0)
+        weight, missed = witnesses.weights[user], all_clues - shared
+        regional = math.sqrt(weight) * fullness
+        broad, sharp = math.exp(-4 * missed / all_clues) / excess, math.exp(-sharpness * missed) / excess**2
+        mild, whole = (shared / all_clues) ** 2 / math.sqrt(len(cells)), fullness * (missed < 0.01)
+        vote = (weight * mild, weight * fullness * broad, weight * fullness * sharp, weight * whole)
+        wider = (regional * broad, regional * sharp, regional * fullness * sharp, math.sqrt(weight) * whole)
         for cell in cells:
-            slot = cell["slot"]
-            for kind in range(VOTES):
-                votes[slot, kind] += vote[kind]
-        for kind in range(VOTES):
-            votes[-1, kind] += vote[kind]
+            add_scaled(votes, VOTES * cell["slot"], vote + wider, 1)
+        add_scaled(votes, votes.size - VOTES, vote + wider, 1)
 
 
 @kernel
 def _shortlist(votes: np.ndarray, popularity: np.ndarray, seen: np.ndarray, length: int) -> np.ndarray:
     """The unseen slots with the largest share of the votes; popularity orders those with none."""
-    scales = 1 / (votes[:, -1] + np.array([1e-3, 1e-3, 1e-3, 1], np.float32))
+    scales = 1 / (votes[:, -1] + np.array([1e-3, 1e-3, 1e-3, 1] * 2, np.float32))
     promise = (popularity[:-1] * (0.2 / max(popularity[-1], 1e-30))).astype(np.float32)
     for slot in range(len(promise)):
-        total = promise[slot]
+        local, overall = np.float32(0), np.float32(0)
         for kind in range(VOTES):
-            total += (
-                votes[LOCAL, slot, kind] * scales[LOCAL, kind]
-                + votes[GLOBAL, slot, kind] * scales[GLOBAL, kind]
-            )
-        promise[slot] = total
+            local += votes[LOCAL, slot, kind] * scales[LOCAL, kind]
+            overall += votes[GLOBAL, slot, kind] * scales[GLOBAL, kind]
+        promise[slot] += local + overall
     promise[seen] = -1
     slots, best = np.full(length, -1), np.full(length, -1, np.float32)
     for slot in range(len(promise)):
@@ -148,12 +146,8 @@ def _count_pairs(
     rows, last = np.empty(len(sums) + 1, np.uint32), np.uint32(len(sums) - 1)
     counts = np.empty(len(sums) + 1, np.float32)
     for user in users:
-        cells, weight, own, found = (
-            cells_of(index, user),
-            witnesses.weights[user],
-            np.float32(0),
-            np.uint64(0),
-        )
+        cells, weight = cells_of(index, user), witnesses.weights[user]
+        own, found = np.float32(0), np.uint64(0)
         for cell in cells:
             rows[found], counts[found] = positions[cell["slot"]], cell["count"]
             own = counts[found] if cell["slot"] == slot else own
@@ -161,11 +155,8 @@ def _count_pairs(
         rows[found], counts[found] = last, own
         counted = ways_to_count(weight, len(cells), witnesses.rich)
         for entry in range(found + np.uint64(1)):
-            row = rows[entry]
-            for way in range(3):
-                sums[row, way] += counted[way]
-            sums[row, LESSER_COUNT] += weight * min(own, counts[entry])
-            sums[row, IN_BAND] += np.float32(weight >= 1)
+            terms = (*counted, weight * min(own, counts[entry]), np.float32(weight >= 1))
+            add_scaled(sums, _WAYS * rows[entry], terms, 1)
 
 
 @kernel
@@ -199,7 +190,10 @@ def hear(
     listed = slots[slots >= 0]
     space.positions[listed] = np.arange(1, len(listed) + 1)
     popularity, votes = np.empty((2, length + 1, 3)), np.empty((2, length + 1, VOTES))
-    pairs, seen_popularity = np.zeros((2, len(asked), length + 2, 5), np.float32), np.empty((2, len(asked)))
+    pairs, seen_popularity = (
+        np.zeros((2, len(asked), length + 2, _WAYS), np.float32),
+        np.empty((2, len(asked))),
+    )
     for side, witnesses in enumerate(sides):
         popularity[side] = _popularity(index, witnesses, slots, own_row)
         seen_popularity[side] = _popularity(index, witnesses, asked, own_row)[:-1, ANY]

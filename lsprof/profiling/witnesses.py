@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex
+from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex, prefetch_cells
 from lsprof.intrinsics import prefetch
 
 MOST_PER_TAG = 500
@@ -59,11 +59,13 @@ def ways_to_count(weight: float, tags: int, rich: int) -> tuple[float, float, fl
 @kernel
 def prefetch_user(index: CountIndex, weights: np.ndarray, users: np.ndarray, turn: int) -> None:
     """Start loading the data of the users who come shortly after `users[turn]`."""
-    later, sooner = users[min(turn + LOOK_AHEAD, len(users) - 1)], users[min(turn + 6, len(users) - 1)]
+    later, sooner = (
+        users[min(turn + LOOK_AHEAD, len(users) - 1)],
+        users[min(turn + LOOK_AHEAD // 2, len(users) - 1)],
+    )
     prefetch(index.user_start, later)
     prefetch(weights, later)
-    prefetch(index.cells, index.user_start[sooner])
-    prefetch(index.cells, index.user_start[sooner + 1])
+    prefetch_cells(index.cells, index.user_start[sooner], index.user_start[sooner + 1])
 
 
 @kernel
