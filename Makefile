@@ -16,7 +16,7 @@ test: $(VENV)/ready-dev $(VENV)/kernels-current
 lint: $(VENV)/ready-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/python scripts/check_types.py
+	$(BIN)/mypy lsprof dashboard
 
 benchmark: $(VENV)/ready-benchmarks $(VENV)/kernels-current
 	$(BIN)/python benchmarks/speed.py $(ARGS)

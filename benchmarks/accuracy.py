@@ -131,7 +131,8 @@ def compare(folder: Path) -> pd.DataFrame:
         scores[name] = pd.concat(parts)
     ours = scores["boosted"]
     print(
-        f"\n{folder.name}: {len(ours):,} users with more than {protocol.more_than} tags in {len(folds[0].trials)} places"
+        f"\n{folder.name}: {len(ours):,} users with more than {protocol.more_than} tags "
+        f"in {len(folds[0].trials)} places"
     )
     rows = []
     for name, values in scores.items():

@@ -1,4 +1,4 @@
-"""The routes that the map loads: its style, land and borders, town names and the click grid. No corpus data."""
+"""What the map loads: its style, land and borders, town names and the click grid. Never corpus data."""
 
 import json
 from functools import cache, lru_cache
@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -67,17 +68,26 @@ ROUTES = [
 
 
 @cache
+def _by_renown() -> pd.DataFrame:
+    """The towns by size and by how many names the world has for them: San Francisco before San Jose."""
+    towns = gazetteer().towns
+    renown = towns["population"] * (towns["keys"].str.count(r"\|") + 2.0) ** 2
+    return towns.iloc[np.argsort(-renown.to_numpy(), kind="stable")]
+
+
+@cache
 def _labelled_towns(zoom: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of the towns that have room for a label at this zoom, largest first, and their tile coordinates."""
-    towns = gazetteer().towns.iloc[: 60 * 4**zoom]
+    """The rows of the towns that have room for a label at this zoom, and their tile coordinates."""
+    towns = _by_renown().iloc[: 60 * 4**zoom]
     mercator = np.arcsinh(np.tan(np.radians(towns["lat"].to_numpy()))) / np.pi
     spots = np.column_stack([towns["lon"].to_numpy() / 180 + 1, 1 - mercator]) / 2 * 2**zoom
-    taken, rows = set(), []
-    for row, (x, y) in enumerate((spots * TILE_PIXELS // (36, 16)).astype(int).tolist()):
+    taken: set[tuple[int, int]] = set()
+    rows = []
+    for row, (x, y) in enumerate((spots * TILE_PIXELS // (30, 13)).astype(int).tolist()):
         if (x, y) not in taken:
             rows.append(row)
             taken.update(product(range(x - 3, x + 4), range(y - 2, y + 3)))
-    return np.array(rows), spots[rows]
+    return towns.index.to_numpy()[rows], spots[rows]
 
 
 def _towns_in(zoom: int, x: int, y: int, margin: float = 0) -> list[tuple[int, np.ndarray]]:
@@ -101,11 +111,11 @@ def _town_features(zoom: int, x: int, y: int) -> list[dict[str, Any]]:
 
 @lru_cache(maxsize=64)
 def _grid_features(zoom: int, x: int, y: int) -> list[dict[str, Any]]:
-    """Invisible squares that carry their own position: Streamlit reports picked objects, never a coordinate."""
+    """Invisible squares that carry their own position: Streamlit reports picked objects, not coordinates."""
     steps = np.arange(2 * _CELLS + 1) / (2 * _CELLS)
     lons = ((x + steps) / 2**zoom * 360 - 180).round(5).tolist()
     lats = np.degrees(np.arctan(np.sinh(np.pi * (1 - 2 * (y + steps) / 2**zoom)))).round(5).tolist()
-    snapped = {}
+    snapped: dict[tuple[int, int], str] = {}
     for row, spot in _towns_in(zoom, x, y, margin=1 / _CELLS):
         name, (left, top) = gazetteer().place(row).name, np.floor(spot * _CELLS - 0.5).astype(int)
         snapped |= dict.fromkeys(product((left, left + 1), (top, top + 1)), name)

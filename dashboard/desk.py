@@ -57,7 +57,7 @@ class Desk:
         return self._jobs.get(key, Job, work)
 
     def example(self) -> Example:
-        """What pages open on. It ignores the visitor's settings, so that a slider never changes the subject."""
+        """What pages open on. It ignores the settings, so that a slider never changes the subject."""
         return self._lasting.get("example", opening_example, self.corpus)
 
     def example_user(self) -> str:

@@ -13,6 +13,7 @@ from geopy.distance import great_circle
 
 from lsprof.charts.style import BLUE, GREY, rgb
 from lsprof.dashboard.basemap import DEEPEST_ZOOM, PREFIX, TILE_PIXELS
+from lsprof.geo.distance import MILES_PER_DEGREE
 from lsprof.geo.place import Place
 
 Layer = dict[str, Any]
@@ -30,7 +31,7 @@ class _Deck(pdk.Deck):
 
 
 def layer(kind: str, name: str, data: Any, **properties: Any) -> Layer:
-    """A deck.gl layer. Strings in `data` that start with "@@" are run as code: start labels with own words."""
+    """A deck.gl layer. Strings in `data` that start with "@@" are run, so labels start with our words."""
     return {"@@type": kind, "id": name, "data": data, "pickable": False, **properties}
 
 
@@ -41,7 +42,10 @@ def view_of(places: Sequence[Place], miles: float) -> dict[str, float]:
     lats = np.clip([place.lat for place in places], -_FURTHEST_LATITUDE, _FURTHEST_LATITUDE)
     lons = np.unwrap([place.lon for place in places], period=360)
     lat, lon = (lats.min() + lats.max()) / 2, math.remainder((lons.min() + lons.max()) / 2, 360)
-    across = max(1.5 * np.ptp(lons), np.maximum(2 * np.ptp(lats), miles / 69) / math.cos(math.radians(lat)))
+    across = max(
+        1.5 * np.ptp(lons),
+        np.maximum(2 * np.ptp(lats), miles / MILES_PER_DEGREE) / math.cos(math.radians(lat)),
+    )
     return {"latitude": float(lat), "longitude": lon, "zoom": float(np.clip(math.log2(330 / across), 0, 12))}
 
 

@@ -1,8 +1,7 @@
 """What surrounds every page: navigation, the corpus's name, and bad input as a plain sentence."""
 
-import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from threading import Thread
 
@@ -10,8 +9,8 @@ import streamlit as st
 
 from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import current_desk, served_desk
+from lsprof.dashboard.views import explore
 from lsprof.errors import InputError
-from lsprof.settings import Settings
 
 # By module, which is also the path in the URL.
 PAGES = {
@@ -44,7 +43,7 @@ def show_page() -> None:
         text.small(f"{{}}: {about}{caution}", corpus.title)
         if st.query_params.get("data") == "upload" and "upload" not in st.session_state:
             text.notice(
-                "This link is to an upload, which is kept only in the tab that made it. Upload it again on Data."
+                "This link is to an upload, which only the tab that made it can see. Upload it on Data."
             )
     try:
         current.run()
@@ -56,21 +55,10 @@ def show_page() -> None:
 async def warm_up(app: object) -> AsyncIterator[None]:
     """Start on the first view while the browser is still loading."""
 
-    def prepare(step: Callable[[], object]) -> None:
-        try:
-            step()
-        except Exception:  # the page that needs it will meet the same error, and report it
-            logging.getLogger(__name__).debug("Warm-up failed", exc_info=True)
+    def prepare() -> None:
+        # Whatever fails here fails again on the page that needs it, which reports it.
+        with suppress(Exception):
+            explore.prepare(served_desk())
 
-    desk = served_desk()
-    steps = (
-        lambda: (
-            desk.example(),
-            desk.main_places(),
-            desk.locale(desk.example().places[0], Settings()).folksonomy(),
-        ),
-        lambda: (desk.density(), desk.profiler(Settings()).predict([])),
-    )
-    for step in steps:
-        Thread(target=prepare, args=[step], daemon=True).start()
+    Thread(target=prepare, daemon=True).start()
     yield

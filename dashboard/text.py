@@ -11,7 +11,8 @@ STYLE = """<style>
 .lsprof-lead { font-size: 1.15rem; overflow-wrap: anywhere; }
 .lsprof-plain { overflow-wrap: anywhere; }
 .lsprof-small { font-size: 0.87rem; opacity: 0.78; overflow-wrap: anywhere; }
-.lsprof-notice { padding: 0.5rem 0.8rem; border-radius: 0.5rem; background: #e69f0026; overflow-wrap: anywhere; }
+.lsprof-notice { padding: 0.5rem 0.8rem; border-radius: 0.5rem; background: #e69f0026;
+  overflow-wrap: anywhere; }
 .lsprof-chip { display: inline-block; margin: 0 0.25rem 0.25rem 0; padding: 0 0.5rem; border-radius: 0.7rem;
   background: #8a8f9833; font-size: 0.87rem; }
 .st-key-widget-with [aria-label="Clear all"], .st-key-widget-pin [aria-label="Clear all"] { display: none; }
@@ -33,7 +34,7 @@ def heading(words: str) -> None:
 
 
 def lead(template: str, *stressed: object) -> None:
-    """A page's main sentence. With `stressed` values, which fill its `{}` in bold, the template must be ours."""
+    """A page's main sentence. `stressed` values fill its `{}` in bold; the template must then be ours."""
     _say("lead", template, stressed)
 
 
@@ -54,5 +55,6 @@ def chips(label: str, tags: Iterable[str], most: int = 40) -> None:
     shown = "".join(f'<span class="lsprof-chip">{escape(tag)}</span>' for tag in tags[:most])
     rest = f" and {len(tags) - most:,} more" if len(tags) > most else "" if tags else "none"
     st.html(
-        f'<div><span class="lsprof-small">{escape(label)}</span> {shown}<span class="lsprof-small">{rest}</span></div>'
+        f'<div><span class="lsprof-small">{escape(label)}</span> {shown}'
+        f'<span class="lsprof-small">{rest}</span></div>'
     )

@@ -62,4 +62,5 @@ def _on_cluster(
 def _run_delivered(job: Job, work: Callable[[Any, Job], Result], name: str) -> Result:
     from distributed import get_worker
 
-    return work(get_worker().plugins[name].payload, job)
+    delivery: Any = get_worker().plugins[name]
+    return work(delivery.payload, job)

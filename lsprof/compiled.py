@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any, TypeVar
 
+import joblib
 import numba
 
 Item = TypeVar("Item")
@@ -15,9 +17,15 @@ Result = TypeVar("Result")
 kernel: Callable[[Callable[..., Any]], Any] = numba.njit(nogil=True, cache=True, error_model="numpy")
 
 
+@cache
+def _cores() -> int:
+    # Unlike os.cpu_count, this respects a container's quota.
+    return joblib.cpu_count()
+
+
 def thread_count() -> int:
     """`LSPROF_THREADS`, or the cores that this process may use. Results never depend on it."""
-    return max(1, int(os.environ.get("LSPROF_THREADS") or numba.config.NUMBA_NUM_THREADS))
+    return max(1, int(os.environ.get("LSPROF_THREADS") or _cores()))
 
 
 def run_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

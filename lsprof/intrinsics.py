@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numba.extending
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 _INT32 = ir.IntType(32)
+# What it decorates is called without its first argument, which no type checker can know.
+intrinsic: Callable[[Callable[..., Any]], Any] = numba.extending.intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -34,7 +36,7 @@ def prefetch(typing_context: Any, array: Any, position: Any) -> Any:
 
 @intrinsic
 def add_scaled(typing_context: Any, array: Any, position: Any, values: Any, scale: Any) -> Any:
-    """`array.flat[position : position + len(values)] += values * scale`, for a tuple, as one vector operation."""
+    """Add a tuple of values, times `scale`, to `array.flat` from `position` on, as one vector operation."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector_type = ir.VectorType(context.get_value_type(array.dtype), values.count)
@@ -63,5 +65,6 @@ def _chooser(comparison: str) -> Callable[..., Any]:
     return intrinsic(choose)
 
 
-# `min` and `max` for floats that are never NaN, in the type of the first. Loops over these use vector instructions.
+# `min` and `max` for floats that are never NaN, in the type of the first.
+# Loops over these use vector instructions.
 lesser, greater = _chooser("<"), _chooser(">")

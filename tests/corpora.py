@@ -31,7 +31,7 @@ def from_profiles(profiles, at=CITIES[0]):
 
 
 def two_clubs(seed=0, users=400, local=False):
-    """Everyone has most tags of one club, a0-a11 or b0-b11. If `local`, the city decides between x and y tags."""
+    """Everyone has most tags of one club, a0-a11 or b0-b11. If `local`, cities add x or y tags."""
     random = np.random.default_rng(seed)
     rows = []
     for user in range(users):

@@ -58,7 +58,7 @@ def settle(page):
         """() => document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
             && document.querySelector('.lsprof-small')
             && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-            && [...document.querySelectorAll('.stPlotlyChart')].every(chart => chart.querySelector('.main-svg'))""",
+            && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'))""",
         timeout=PATIENCE,
     )
 

@@ -5,16 +5,13 @@ import streamlit as st
 from lsprof.charts.differences import share_gaps
 from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
-from lsprof.charts.tree import tree_outline
 from lsprof.contrast import wording
 from lsprof.contrast.comparison import MOST_PLACES, Comparison, compare
-from lsprof.contrast.tree_diff import moved_notes
-from lsprof.dashboard import controls, maps, panels, text, url
+from lsprof.dashboard import controls, maps, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.dashboard.views import compare_lists
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
-from lsprof.folksonomy.window import tree_window
 from lsprof.geo.place import Place
 from lsprof.settings import Settings
 
@@ -32,7 +29,7 @@ def show() -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
                 label = "Add places: search, or click the map"
-                places = controls.places_box(desk, label, desk.example().places, "at", MOST_PLACES)
+                places = pickers.places_box(desk, label, desk.example().places, "at", MOST_PLACES)
             controls.expert_settings(settings, (measure, builder))
         _map(desk, places, settings)
     try:
@@ -82,7 +79,7 @@ def view_of_all(places: list[Place], band: float) -> dict[str, float]:
 def _map(desk: Desk, places: list[Place], settings: Settings) -> None:
     def add(at: str) -> None:
         if len(places) < MOST_PLACES:
-            url.write(at=[*map(controls.place_key, places), at])
+            url.write(at=[*map(pickers.place_key, places), at])
         else:
             st.toast(f"{MOST_PLACES} places is the most: remove one first.")
 
@@ -97,7 +94,7 @@ def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, lis
     opening = example.tag if places == example.places or table.empty else table["tag_a"].iloc[0]
     tag_slot, partners_slot = st.columns([1, 2])
     with tag_slot:
-        tag = controls.tag_box(desk, "Tag", opening, resets=["with", "skip"])
+        tag = pickers.tag_box(desk, "Tag", opening, resets=tree_panel.OF_THE_FOCUS)
     if (places, tag) == (example.places, example.tag) and len(example.pairs) > 1:
         usual = [partner for _, partner in example.pairs]
     else:
@@ -105,7 +102,7 @@ def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, lis
             result.partners(tag)[:2] or result.locales[0].neighbours(tag, result.measure, 2)["tag"].tolist()
         )
     with partners_slot:
-        partners = controls.tags_box(desk, "Paired with", usual, "with", _MOST_PARTNERS)
+        partners = pickers.tags_box(desk, "Paired with", usual, "with", _MOST_PARTNERS)
     bars = result.similarities([(tag, partner) for partner in partners])
     with heading:
         panels.header(f"What goes with {tag}, with 95% intervals", "similarity", bars)
@@ -149,16 +146,7 @@ def _users(result: Comparison, tag: str, partner: str) -> None:
 
 def _tree(result: Comparison, position: int, tag: str) -> None:
     locale, method = result.locales[position], (result.measure, result.builder)
-    with st.spinner("Building the tree"):
-        tree = locale.folksonomy(*method)
-        window = tree_window(tree, tag, rows=13, skip=int(url.read_number("skip", 0, len(tree), 0)))
-        moved = moved_notes(locale, window["tag"].dropna().unique(), *method)
-
-    def centre(point: dict) -> None:
-        row = window.iloc[round(point["y"])]
-        if isinstance(row["tag"], str):
-            url.write(tag=row["tag"], skip=str(row["skip"]) if row["skip"] else None, **{"with": None})
-
-    panels.header(f"The tree: {locale.name}", f"tree-{position}", tree.to_frame)
-    figure = tree_outline(window, moved, _colours(result.locales)[locale.name])
-    panels.chart(f"tree-{position}", figure, "The tags above and below the chosen one", centre)
+    panels.header(
+        f"The tree: {locale.name}", f"tree-{position}", lambda: locale.folksonomy(*method).to_frame()
+    )
+    tree_panel.draw(f"tree-{position}", locale, method, tag, _colours(result.locales)[locale.name], rows=13)

@@ -34,21 +34,18 @@ def show() -> None:
         )
         controls.expert_settings(settings)
         run = url.read_choice("run", ("no", "quick", "full"), "no")
-        for label, kind, look in (
-            ("Run the evaluation", "quick", "primary"),
-            ("Run all of the paper's", "full", "secondary"),
-        ):
+        for kind, label in (("quick", "Run the evaluation"), ("full", "Run it with every variant")):
             st.button(
                 label,
-                type=look,
+                type="primary" if kind == "quick" else "secondary",
                 disabled=workable is None or run == kind,
                 on_click=url.write,
                 kwargs={"run": kind},
-            )  # type: ignore[arg-type]
+            )
     if workable is None:
         text.notice(
-            f"This corpus is too small to test: no place has {FEWEST_USERS} users with two or more tags within "
-            f"{settings.band:g} miles. A wider band, under Settings, may gather enough."
+            f"This corpus is too small to test: no place has {FEWEST_USERS} users with two or more tags "
+            f"within {settings.band:g} miles. A wider band, under Settings, may gather enough."
         )
     elif run == "no":
         with verdict:
@@ -83,9 +80,9 @@ def _plan(desk: Desk, settings: Settings, more_than: int) -> None:
     with left:
         text.heading("What will be tested")
         text.plain(
-            "In each of these places, a quarter of the users at a time are taken out of the corpus. Each model sees "
-            "25% of their tags and predicts the rest, with and without knowing the place. It takes about a minute "
-            "on 30,000 users."
+            "In each of these places, a quarter of the users at a time are taken out of the corpus. "
+            "Each model sees 25% of their tags and predicts the rest, with and without knowing the place. "
+            "It takes about a minute on 30,000 users."
         )
         plan = pd.DataFrame(
             {
@@ -133,7 +130,7 @@ def _results(desk: Desk, settings: Settings, more_than: int, full: bool, verdict
     )
     with models:
         draw = partial(estimates, label="model", value="P@5", axis_title=_RIGHT, stressed=OURS)
-        note = "The paper's Table 4. “Boosted” is lsprof's own model; “global” ignores location. Whiskers are 95% intervals."
+        note = "The paper's Table 4. “Boosted” is ours; “global” ignores location. Whiskers: 95% intervals."
         _panel("Which model predicts best?", "models", found.models(), draw, note)
     with places:
         draw = partial(estimates, label="place", value="gain", axis_title=_GAIN)

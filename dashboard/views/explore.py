@@ -6,16 +6,25 @@ import streamlit as st
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
-from lsprof.charts.tree import tree_outline
 from lsprof.contrast.intervals import similarity_intervals
 from lsprof.contrast.tree_diff import moved_parents
-from lsprof.dashboard import controls, maps, panels, text, url
+from lsprof.contrast.wording import TREE_KEY
+from lsprof.dashboard import controls, maps, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.folksonomy.locale import Locale
-from lsprof.folksonomy.window import tree_window
 from lsprof.geo.place import Place
+from lsprof.settings import Settings
 
 _MAP_WIDTH_IN_BANDS = 26
+
+
+def prepare(desk: Desk) -> None:
+    """Compute what the first view needs, in the order that it is drawn."""
+    locale = desk.locale(desk.example().places[0], Settings())
+    desk.main_places()
+    desk.density()
+    moved_parents(locale, [desk.example().tag])
+    desk.profiler(Settings()).predict(user=desk.example_user())
 
 
 def show() -> None:
@@ -28,7 +37,7 @@ def show() -> None:
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
-                place = controls.place_box(
+                place = pickers.place_box(
                     desk, "Click the map, or search for a place", example.places[0], resets=["skip"]
                 )
             controls.expert_settings(settings, method, with_zone=False)
@@ -46,7 +55,7 @@ def show() -> None:
         others = [other for other in example.places if other != place][:1]
         with st.container():
             pinned = [
-                pin for pin in controls.places_box(desk, "Beside", others, "pin", most=4) if pin != place
+                pin for pin in pickers.places_box(desk, "Beside", others, "pin", most=4) if pin != place
             ]
     colours = place_colours([locale.name, *(pin.name for pin in pinned)])
     with map_slot:
@@ -54,7 +63,7 @@ def show() -> None:
     with tree:
         tag = _tree(desk, locale, method, example.tag, colours[locale.name])
     with partners_slot:
-        partners = controls.tags_box(
+        partners = pickers.tags_box(
             desk, "Paired with", _partners(desk, locale, tag, method[0]), "with", most=6
         )
     with bars_slot:
@@ -93,43 +102,18 @@ def _map(desk: Desk, locale: Locale, pinned: list[Place], colours: dict[str, str
         st.button(
             "Go to the nearest place with data",
             on_click=url.write,
-            kwargs={"at": controls.place_key(nearest)},
+            kwargs={"at": pickers.place_key(nearest)},
         )
         text.small("That is {}.", nearest)
     text.small("Dots are groups of users: larger with more users, bluer with more weight.")
 
 
 def _tree(desk: Desk, locale: Locale, method: tuple[str, str], default_tag: str, colour: str) -> str:
-    heading = st.container()
-    tag = controls.tag_box(
-        desk, "Search for a tag, or click one below", default_tag, resets=["with", "skip", "top"]
-    )
-    with st.spinner("Building the tree"):
-        tree = locale.folksonomy(*method)
-        skip = int(url.read_number("skip", 0, len(tree), 0))
-        window = tree_window(tree, None if "top" in st.query_params else tag, rows=26, skip=skip)
-        changes = moved_parents(locale, window["tag"].dropna().unique(), *method)
-    with heading:
-        panels.header(f"The tree of tags: {locale.name}", "tree", tree.to_frame)
-    moved = {
-        row.tag: f"Globally it is under {row.global_parent}"
-        if pd.notna(row.global_parent)
-        else "Globally it is at the top"
-        for row in changes[changes["moved"]].itertuples()
-    }
-
-    def drill(point: dict) -> None:
-        row = window.iloc[round(point["y"])]
-        target = {"top": "1"} if pd.isna(row["tag"]) else {"tag": row["tag"], "top": None, "with": None}
-        url.write(**target, skip=str(row["skip"]) if row["skip"] else None)
-
-    panels.chart(
-        "tree", tree_outline(window, moved, colour), "The tags above and below the chosen one", drill
-    )
-    text.small(
-        "Each row shows a tag's similarity to its parent, and the users here who have both. "
-        "+N counts the tags below it. ◆ marks a parent that differs from the global one by more than chance."
-    )
+    panels.header(f"The tree of tags: {locale.name}", "tree", lambda: locale.folksonomy(*method).to_frame())
+    label = "Search for a tag, or click one below"
+    tag = pickers.tag_box(desk, label, default_tag, resets=tree_panel.OF_THE_FOCUS)
+    tree_panel.draw("tree", locale, method, tag, colour, rows=26)
+    text.small(f"{TREE_KEY} +N counts the tags below one.")
     return tag
 
 
@@ -156,12 +140,13 @@ def _bars(
 
 def _user(desk: Desk, locale: Locale, colour: str) -> None:
     heading = st.container()
-    user = controls.user_box(
+    user = pickers.user_box(
         desk, "User", desk.example_user(), locale.in_band if locale.in_band.any() else None
     )
-    text.chips("Known for", desk.corpus.profile(user)["tag"], most=4)
     with st.spinner("Training the ranker, once for these settings"):
         predictions = desk.profiler(locale.settings).predict(user=user, at=locale.place or "global")
+    seen, reasons = desk.corpus.profile(user)["tag"].tolist(), predictions["because"].dropna().tolist()
+    text.chips("Known for", dict.fromkeys([*reasons, *seen]), most=7)
     with heading:
         panels.header("A user's missing tags, predicted here", "predictions", predictions)
     if predictions.empty:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.style import place_colours
-from lsprof.dashboard import controls, panels, text, url
+from lsprof.dashboard import controls, panels, pickers, text, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo.place import Place
@@ -24,11 +24,11 @@ def show() -> None:
         text.heading("Whose profile?")
         st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("from", source))
         user, seen, hidden, home = _subject(desk, source)
-        here = controls.place_box(desk, "Where they are", home, name="home")
+        here = pickers.place_box(desk, "Where they are", home, name="home")
         elsewhere = next(
             (place for place in (*example.places, *desk.main_places()) if not _is_near(place, here)), None
         )
-        there = controls.place_box(desk, "What if they moved to", elsewhere, name="move")
+        there = pickers.place_box(desk, "What if they moved to", elsewhere, name="move")
         model = url.read_choice("model", _MODELS, "boosted")
         st.radio(
             "Model",
@@ -74,9 +74,9 @@ def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], lis
     """The stored user if any, the seen tags, the hidden ones once revealed, and the place to start from."""
     corpus, example = desk.corpus, desk.example()
     if source == "tags":
-        tags = controls.tags_box(desk, "Seen tags", [example.tag], "seen")
+        tags = pickers.tags_box(desk, "Seen tags", [example.tag], "seen")
         return None, dict.fromkeys(tags, 1.0), None, example.places[0]
-    user = controls.user_box(desk, "User", desk.example_user(), resets=["home", "reveal"])
+    user = pickers.user_box(desk, "User", desk.example_user(), resets=["home", "reveal"])
     profile, hidden = corpus.profile(user), None
     if source == "quiz":
         draw = int(url.read_number("draw", 0, 1e9, 0))
@@ -93,7 +93,7 @@ def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], lis
         user,
         dict(zip(profile["tag"], profile["count"], strict=True)),
         hidden,
-        controls.home_area(about["lat"], about["lon"]),
+        pickers.home_area(about["lat"], about["lon"]),
     )
 
 

@@ -7,13 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from lsprof.charts.surface import CLEAR_LEAD, PARTNER_COLOURS, cell_fills, clear_winners, surface_legend
-from lsprof.contrast.cells import MILES_PER_DEGREE
 from lsprof.contrast.partners import local_partners
 from lsprof.contrast.surface import Surface, tag_surface
-from lsprof.dashboard import controls, maps, panels, text, url
+from lsprof.dashboard import controls, maps, panels, pickers, text, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.dashboard.shell import page
-from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.geo.distance import MILES_PER_DEGREE, miles_between, unit_vectors
 from lsprof.geo.place import Place
 from lsprof.settings import Settings
 
@@ -27,10 +26,10 @@ def show() -> None:
         settings, method = controls.read_settings(), controls.read_method()
     side, main = st.columns([1, 2], gap="medium")
     with side:
-        tag = controls.tag_box(desk, "Tag", desk.example().tag, resets=["with", "pair"])
+        tag = pickers.tag_box(desk, "Tag", desk.example().tag, resets=["with", "pair"])
         key = (tag, settings, method[0])
         usual = desk.remember(("partners", key), local_partners, desk.corpus, *key)
-        partners = controls.tags_box(desk, "Partners", usual, "with", len(PARTNER_COLOURS))
+        partners = pickers.tags_box(desk, "Partners", usual, "with", len(PARTNER_COLOURS))
         if not partners:
             text.notice(f"Choose a partner for {tag}." if usual else f"Nobody has {tag} with another tag.")
             return
@@ -41,7 +40,7 @@ def show() -> None:
         view_slot = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     with view_slot:
         with st.container():
-            centre = controls.place_box(desk, "Look at", _busiest_place(desk, surface))
+            centre = pickers.place_box(desk, "Look at", _busiest_place(desk, surface))
         controls.expert_settings(settings, method)
     if at := st.session_state.pop("tag-map-click", None):
         shared = {name: st.query_params[name] for name in url.SHARED if name in st.query_params}

@@ -18,14 +18,15 @@ def prediction_bars(
     for row, is_miss in zip(rows, missed, strict=True):
         mark = "" if hits is None else "✗ " if is_miss else "✓ "
         because = getattr(row, "because", None)
-        reason = f"from {plain(because, 22)}" if pd.notna(because) else "common here"
+        reason = f"from {plain(str(because), 22)}" if pd.notna(because) else "common here"
         labels.append(f'<b>{mark}{plain(row.tag, 24)}</b><br><span style="font-size:11px">{reason}</span>')
         hovers.append(f"<b>{plain(row.tag, 60)}</b>")
         if is_chance:
             hovers[-1] += f": {row.score:.0%} here, {row.global_score:.0%} ignoring location"
         if is_chance and pd.notna(because):
             hovers[-1] += (
-                f"<br>{row.local_support:,} of {row.local_out_of:,} users here with {plain(str(because), 40)} have it"
+                f"<br>{row.local_support:,} of {row.local_out_of:,} users here "
+                f"with {plain(str(because), 40)} have it"
             )
     axis = {"tickformat": ".0%", "range": [0, 1.14], "tickvals": [0, 0.5, 1]} if is_chance else {}
     chart = figure(

@@ -10,7 +10,7 @@ from lsprof.settings import Settings
 
 
 def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
-    """A group of bars for each pair, from `place, tag_a, tag_b, similarity` and, if there, `low, high, users`."""
+    """Bars for each pair, from `place, tag_a, tag_b, similarity` and, if there, `low, high, users`."""
     colours = colours or place_colours(frame["place"])
     pairs = list(dict.fromkeys(zip(frame["tag_a"], frame["tag_b"], strict=True)))
     places = frame["place"].nunique()

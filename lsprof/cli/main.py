@@ -9,7 +9,7 @@ from lsprof.cli import compare, dashboard, data, evaluate, folksonomy, predict, 
 from lsprof.errors import InputError
 
 app = typer.Typer(
-    help="What labels mean in different places. DATA is 'demo' (simulated), a table, a folder or a saved corpus.",
+    help="What labels mean in different places. Try: lsprof dashboard",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

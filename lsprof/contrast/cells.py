@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from lsprof.geo.distance import EARTH_RADIUS_MILES
+from lsprof.geo.distance import MILES_PER_DEGREE
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
 
-MILES_PER_DEGREE = EARTH_RADIUS_MILES * np.pi / 180
 MOST_CELLS = 8000
 REACH_IN_CELLS = 4
 # A rough sum of weights, from near users only, that a cell needs before its true sums are worked out.

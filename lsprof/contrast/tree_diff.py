@@ -15,7 +15,6 @@ from lsprof.contrast.moves import real_moves
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.folksonomy import builders
-from lsprof.folksonomy.detours import ROOT
 from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import measure_code
@@ -58,7 +57,9 @@ def moved_parents(
     old = new if locale.place is None else global_parents(corpus, measure, builder)[columns]
     moved = real_moves(corpus, locale.in_band, ~locale.in_band, columns, new, old)
     names = {"tag": columns, "parent": new, "global_parent": old}
-    return pd.DataFrame({name: _names(corpus, values) for name, values in names.items()} | {"moved": moved})
+    return pd.DataFrame(
+        {name: corpus.tags.named(values) for name, values in names.items()} | {"moved": moved}
+    )
 
 
 def moved_notes(locale: Locale, tags: Iterable[str], measure: str, builder: str) -> dict[str, str]:
@@ -66,10 +67,6 @@ def moved_notes(locale: Locale, tags: Iterable[str], measure: str, builder: str)
     table = moved_parents(locale, tags, measure, builder).query("moved")
     homes = ("under " + table["global_parent"]).fillna("at the top")
     return dict(zip(table["tag"], "Globally it is " + homes, strict=True))
-
-
-def _names(corpus: Corpus, columns: np.ndarray) -> pd.api.extensions.ExtensionArray:
-    return pd.array([None if column == ROOT else corpus.tags[column] for column in columns], "str")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +123,9 @@ def diff_trees(
         first, second = parents[a][tags], parents[b][tags]
         real = real_moves(corpus, group == a, group == b, tags, first, second)
         real |= real_moves(corpus, group == b, group == a, tags, second, first)
-        columns = {"parent_a": _names(corpus, first), "parent_b": _names(corpus, second)}
+        columns = {"parent_a": corpus.tags.named(first), "parent_b": corpus.tags.named(second)}
         columns |= {"stability_a": stability[a, tags], "stability_b": stability[b, tags], "real": real}
-        changes.append(pd.DataFrame({"tag": _names(corpus, tags)} | places | columns))
+        changes.append(pd.DataFrame({"tag": corpus.tags.named(tags)} | places | columns))
     table = pd.concat(changes, ignore_index=True)
     order = np.lexsort((-table["stability_a"] * table["stability_b"], ~table["real"]))
     return TreeDiff(table.iloc[order].reset_index(drop=True), pd.DataFrame(agreement), resamples)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
@@ -43,9 +44,12 @@ class Vocabulary(Sequence[str]):
     def __contains__(self, name: object) -> bool:
         return name in self._columns
 
+    def named(self, columns: np.ndarray) -> ExtensionArray:
+        """The names of some columns as pandas text, with a missing value for -1."""
+        return self._array.take(columns, allow_fill=True)
+
     @cached_property
-    def array(self) -> ExtensionArray:
-        """The names as pandas text; `take(columns, allow_fill=True)` turns -1 into a missing value."""
+    def _array(self) -> ExtensionArray:
         return pd.array(self.names, "str")
 
     @cached_property

@@ -24,13 +24,12 @@ class Labelling(NamedTuple):
     def describe(self) -> str:
         if self.power <= 0:
             return "The chance of labelling does not fall with distance."
-        power, halving = (
-            f"distance to the power -{self.power:.2f}",
-            f"halving every {self.halving_miles:,.0f} miles",
-        )
-        if self.better_fit == "power":
-            return f"Beyond the band, the chance of labelling falls as {power}, which fits better than an exponential."
-        return f"Beyond the band, the chance of labelling falls exponentially, {halving}, which fits better than {power}."
+        fits = [
+            f"as distance to the power -{self.power:.2f}",
+            f"by half every {self.halving_miles:,.0f} miles",
+        ]
+        better, worse = fits if self.better_fit == "power" else fits[::-1]
+        return f"Beyond the band, the chance of a label falls {better}, which fits better than {worse}."
 
 
 def labelling_by_distance(corpus: Corpus, band: float) -> Labelling | None:
@@ -65,11 +64,14 @@ def labelling_by_distance(corpus: Corpus, band: float) -> Labelling | None:
     slopes, misfit = {}, {}
     for shape, axis in (("power", np.log), ("exponential", np.asarray)):
         # The logarithm of a count n is known to about 1 / sqrt(n).
-        line, (residual, *_) = np.polynomial.Polynomial.fit(
-            axis(fitted["miles"]), np.log(fitted["chance"]), 1, w=np.sqrt(fitted["labelled"]), full=True
+        x, y, certainty = (
+            axis(fitted["miles"].to_numpy()),
+            np.log(fitted["chance"]),
+            np.sqrt(fitted["labelled"]),
         )
-        slopes[shape], misfit[shape] = float(line.deriv()(0)), residual[0]
-        bins[f"{shape} fit"] = pd.Series(np.exp(line(axis(fitted["miles"].to_numpy()))), fitted.index)
+        line = np.polynomial.Polynomial.fit(x, y, 1, w=certainty)
+        slopes[shape], misfit[shape] = float(line.deriv()(0)), np.linalg.norm((y - line(x)) * certainty)
+        bins[f"{shape} fit"] = pd.Series(np.exp(line(x)), fitted.index)
     return Labelling(
         bins, -slopes["power"], np.log(0.5) / slopes["exponential"], min(misfit, key=misfit.__getitem__)
     )

@@ -86,8 +86,9 @@ class Protocol:
             eligible[users[place]] = False
             if len(users[place]) < FEWEST_USERS:
                 raise InputError(
-                    f"{place} has {len(users[place])} users of its own with more than {self.more_than} tags within "
-                    f"{band:g} miles, and needs {FEWEST_USERS}: lower --more-than or widen --band."
+                    f"{place} has {len(users[place])} users of its own with more than {self.more_than} "
+                    f"tags within {band:g} miles, and needs {FEWEST_USERS}: "
+                    "lower --more-than or widen --band."
                 )
         return users
 
@@ -109,7 +110,7 @@ class Protocol:
         ]
 
     def validation_fold(self, training: Corpus, fold: Fold, band: float) -> Fold:
-        """Some of the eligible users whom `fold` left in its places, on which to choose a model's settings."""
+        """Some of the eligible users whom `fold` left in its places, on whom to choose settings."""
         random, trials = np.random.default_rng([self.seed, 1]), []
         eligible = training.tags_per_user > self.more_than
         for place, tested, _ in fold.trials:
@@ -128,7 +129,8 @@ class Protocol:
     def _why_none(self, corpus: Corpus, band: float) -> str:
         workable = self.largest_workable_threshold(corpus, band)
         remedy = f"try --more-than {workable}" if workable else "try a wider --band, or a larger corpus"
-        return f"No place has {FEWEST_USERS} users with more than {self.more_than} tags within {band:g} miles: {remedy}."
+        users = f"{FEWEST_USERS} users with more than {self.more_than} tags"
+        return f"No place has {users} within {band:g} miles: {remedy}."
 
 
 def hold_out(corpus: Corpus, place: Place, rows: np.ndarray, random: np.random.Generator) -> Trial:

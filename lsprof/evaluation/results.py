@@ -89,10 +89,10 @@ class Evaluation:
         finding = "helps" if self.location_helps else "does not help"
         surety = "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
         return (
-            f"Location {finding} on {self.corpus_title}: {here:.1%} of the top five predicted tags are right with "
-            f"it and {here - gain.mean:.1%} without, a change of {100 * gain.mean:+.1f} points (95% interval "
-            f"{100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; {len(ours):,} users in {places} "
-            f"place{'s' * (places > 1)})."
+            f"Location {finding} on {self.corpus_title}: {here:.1%} of the top five predicted tags are "
+            f"right with it and {here - gain.mean:.1%} without, a change of {100 * gain.mean:+.1f} points "
+            f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; "
+            f"{len(ours):,} users in {places} place{'s' * (places > 1)})."
         )
 
     def models(self) -> pd.DataFrame:
@@ -100,7 +100,7 @@ class Evaluation:
         return self._table([name for name in _HEADLINE if name in self.model_names], OURS)
 
     def rankings(self) -> pd.DataFrame:
-        """Table 2: ways to order the tree's candidates. `p_value` tests each P@5 against the learned order."""
+        """Table 2: ways to order the tree's candidates. `p_value` tests P@5 against the learned one."""
         return (
             self._table(map(ranking_name, RANKINGS), PAPERS)
             .assign(model=RANKINGS)
@@ -108,7 +108,7 @@ class Evaluation:
         )
 
     def variants(self) -> pd.DataFrame:
-        """Table 3: the paper's model on local and global trees. `p_value` tests their P@5 against each other."""
+        """Table 3: the paper's model on local and global trees. `p_value` tests the `gain` in P@5."""
         rows = []
         for measure, builder in product(MEASURES, ("ms", "sc")):
             if (name := variant_name(measure, builder)) in self.model_names:
@@ -155,7 +155,7 @@ class Evaluation:
         return pd.DataFrame(rows)
 
     def calibration(self) -> pd.DataFrame:
-        """Our model's top five scores in ten bins: their `predictions`, mean `score`, and the share `right`."""
+        """Our top five scores in ten bins: their `predictions`, mean `score`, and the share `right`."""
         columns, scores, hits = (
             np.concatenate(self._of(OURS)[name].tolist()) for name in ("columns", "scores", "hits")
         )

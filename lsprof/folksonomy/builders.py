@@ -43,8 +43,8 @@ def build(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
     size = len(index.slot_of)
     if builder == "sc-exact" and size > MOST_TAGS_FOR_SC_EXACT:
         raise InputError(
-            f"The sc-exact builder takes at most {MOST_TAGS_FOR_SC_EXACT:,} tags, and this corpus has {size:,}: "
-            "use sc, or raise --min-users."
+            f"The sc-exact builder takes at most {MOST_TAGS_FOR_SC_EXACT:,} tags, and this corpus has "
+            f"{size:,}: use sc, or raise --min-users."
         )
     if builder == "ms" and (weighing.code == MCONF or size > MOST_TAGS_STORED_BY_MS):
         edges = _build_streaming(index, weighing)

@@ -36,7 +36,7 @@ def complete_graph(square: np.ndarray, threshold: float, first_row: int) -> None
 
 @kernel
 def _relax(edges: np.ndarray, start: float, reach: np.ndarray, onward: np.ndarray, last: np.ndarray) -> tuple:
-    """Extend paths along one node's edges: the best that one more edge closes, and the least key left open."""
+    """Extend paths along one node's edges: the best that one more edge closes, and the least open key."""
     number = reach.dtype.type
     base, closed, least_key = number(start + 1), number(FAR), number(FAR)
     for node in range(len(reach)):
@@ -98,7 +98,7 @@ def _first_at_most(reach: np.ndarray, onward: np.ndarray, key: float) -> int:
     first = np.int32(len(reach))
     for node in range(len(reach)):
         first = min(first, np.int32(node) if reach[node] + onward[node] <= key else np.int32(len(reach)))
-    return first
+    return int(first)
 
 
 @kernel

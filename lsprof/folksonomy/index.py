@@ -1,7 +1,7 @@
 """The count matrix laid out for the co-occurrence kernels.
 
 Tags are renumbered into *slots*, the commonest first. A user's cells are sorted by slot, so the tags
-commoner than a given one are a prefix of that user's cells, and the busiest sums stay in the first-level cache.
+commoner than a given one are a prefix of that user's cells, and the busiest sums stay in the cache.
 """
 
 from threading import Lock

@@ -97,7 +97,8 @@ class Locale:
         """`evidence` in a sentence, which offers another place where this one has no users."""
         (users, share), band = self.evidence(), f"within {self.settings.band:g} miles"
         if users:
-            return f"{users:,} {'user is' if users == 1 else 'users are'} {band}, with {share:.0%} of the weight."
+            counted = "1 user is" if users == 1 else f"{users:,} users are"
+            return f"{counted} {band}, with {share:.0%} of the weight."
         return f"Nobody is {band}. The nearest place with data is {self.nearest_place_with_data()}."
 
     def nearest_place_with_data(self) -> Place | None:

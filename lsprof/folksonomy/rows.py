@@ -11,7 +11,6 @@ import numpy as np
 from lsprof.compiled import kernel, run_in_threads
 from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex, prefetch_cells
 from lsprof.folksonomy.measures import (
-    COSINE,
     MCONF,
     PMI,
     count_term,
@@ -138,7 +137,7 @@ def similarity_row(index: CountIndex, weighing: Weighing, column: int) -> np.nda
 
 @kernel
 def shared_users(index: CountIndex, chosen: np.ndarray, partners: np.ndarray) -> np.ndarray:
-    """For each slot, how many of the `chosen` users carry it, and how many its partner slot (-1 for none) too."""
+    """How many `chosen` users carry each slot, and how many carry its partner (-1 for none) too."""
     shared = np.zeros((2, len(partners)), np.int64)
     last_carrier = np.full(len(partners) + 1, -1)
     for user in chosen:

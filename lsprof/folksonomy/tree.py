@@ -124,8 +124,8 @@ class Folksonomy:
             descendants[parents[column]] += descendants[column] + 1
         frame = pd.DataFrame(
             {
-                "tag": self.corpus.tags.array,
-                "parent": self.corpus.tags.array.take(self.parents, allow_fill=True),
+                "tag": self.corpus.tags.named(np.arange(len(self))),
+                "parent": self.corpus.tags.named(self.parents),
                 "similarity": self.edges.similarities,
                 "depth": depth[:-1],
                 "descendants": descendants[:-1],

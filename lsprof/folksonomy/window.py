@@ -15,8 +15,8 @@ def tree_window(tree: Folksonomy, focus: str | None = None, rows: int = 24, skip
     """About `rows` rows of `tree.to_frame()` in reading order, around `focus` (ROOT, for None).
 
     Children come by their in-band users, and `skip` pages through the focus's. Spare rows go to its siblings.
-    The added columns are `indent`; `role`, one of "root", "above", "focus", "below", "beside" and "more"; and,
-    on a "more" row, the number of `hidden` children of its `tag` and the `skip` that shows the next ones.
+    The added columns are `indent`; `role`, one of "root", "above", "focus", "below", "beside" and "more";
+    and, on a "more" row, the number of `hidden` children of its `tag` and the `skip` that shows more.
     """
     frame, rank, tags = tree.to_frame(), tree.edges.rank, tree.corpus.tags
     local_users = frame["local_users"].to_numpy()[rank]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.geo.distance import MILES_PER_DEGREE, miles_between, unit_vectors
 from lsprof.geo.hubs import degrees, snap_to_grid
 from lsprof.geo.place import Place
 from lsprof.geo.zone import zone_weights
@@ -12,7 +12,6 @@ from lsprof.settings import Settings
 # Positions are first moved to a fixed grid of about this many miles, so that no dot is anyone's home.
 BLUR_MILES = 2.0
 
-_MILES_PER_DEGREE = 69
 _COARSEST_DEGREES = 4
 
 
@@ -28,7 +27,7 @@ class Density:
     def dots(self, place: Place | None, settings: Settings) -> pd.DataFrame:
         """`lat`, `lon`, `users` and their mean `weight` for the place."""
         miles = miles_between(self._centres, unit_vectors(place.lat, place.lon)) if place else 0 * self._lat
-        wanted = np.maximum(miles, 1.5 * settings.band) / 10 / _MILES_PER_DEGREE if place else miles + 2
+        wanted = np.maximum(miles, 1.5 * settings.band) / 10 / MILES_PER_DEGREE if place else miles + 2
         level = np.ceil(np.log2(np.minimum(wanted, _COARSEST_DEGREES))).astype(np.int64).clip(-8)
         row, column = (((angle + 180) * 2.0**-level).astype(np.int64) for angle in (self._lat, self._lon))
         dot = pd.factorize((row << 32) + (column << 8) + level)[0]

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 EARTH_RADIUS_MILES = 6371.009 / 1.609344
+MILES_PER_DEGREE = EARTH_RADIUS_MILES * np.pi / 180
 
 
 def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> np.ndarray:

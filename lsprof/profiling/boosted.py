@@ -11,7 +11,7 @@ from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
-from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.geo.distance import EARTH_RADIUS_MILES, miles_between, unit_vectors
 from lsprof.geo.hubs import grid_cells
 from lsprof.geo.place import Place
 from lsprof.geo.zone import zone_weights
@@ -48,7 +48,7 @@ class Panel:
             return self.users, np.ones(len(self.users))
         users = self.users
         if len(users) > MOST_NEARBY:
-            in_band = np.cos(min(self.settings.band / 3958.8, np.pi))
+            in_band = np.cos(min(self.settings.band / EARTH_RADIUS_MILES, np.pi))
             nearness = np.minimum(
                 np.einsum("i,ij", point.astype(np.float32), self.points), np.float32(in_band)
             )

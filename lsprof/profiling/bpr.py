@@ -35,7 +35,7 @@ def _descend(
     tag_rate: float,
     random: np.random.Generator,
 ) -> np.ndarray:
-    """Stochastic gradient descent. `biases[0]` holds for everyone, and `biases[r]` is added in region r > 0."""
+    """Stochastic gradient descent. `biases[0]` is for everyone; `biases[r]` is added in region r > 0."""
     users, carried_by = np.zeros((len(regions), FACTORS)), np.full(len(tags), -1)
     for _ in range(ITERATIONS):
         for row, region in enumerate(regions):

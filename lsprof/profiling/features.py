@@ -46,6 +46,8 @@ def _share(sums: np.ndarray, tag: int, way: int, prior: float, prior_weight: flo
 @kernel
 def _sure_excess(sums: np.ndarray, tag: int, way: int, usual: float) -> float:
     """How much commoner than usual a tag is among a seen tag's carriers, less what chance could give."""
+    # Any tag's carriers have longer profiles than most, and so somewhat more of every other tag.
+    usual += 0.3 * usual * (1 - usual)
     expected = sums[-1, way] * usual
     return (sums[tag, way] - expected - 1.5 * math.sqrt(expected * abs(1 - usual))) / (sums[-1, way] + 2)
 
@@ -54,7 +56,7 @@ def _sure_excess(sums: np.ndarray, tag: int, way: int, usual: float) -> float:
 def _describe_side(
     heard: Testimony, side: int, counts: np.ndarray, shares_word: np.ndarray, shrink: float, rows: np.ndarray
 ) -> np.ndarray:
-    """Fill a feature row for each shortlisted tag, and return the seen tag (or -1) that most surely raises it."""
+    """Fill a row for each shortlisted tag, and return the seen tags (or -1) that most surely raise them."""
     everywhere, nearby, asked = heard.popularity[GLOBAL], heard.popularity[side], len(heard.pairs[side])
     emphasis = np.log1p(counts[:asked]) / np.log1p(counts[:asked]).mean() if asked else counts
     scale, seeds = max(math.log(everywhere[-1, ANY] + 1), 1.0), np.full(len(rows), -1)
@@ -104,7 +106,9 @@ def _describe_side(
                 min(row[_LEAST], rich_here),
                 min(row[_LEAST + 1], rich / common_rich),
             )
-            excess = max(_sure_excess(overall, tag, RICH, common_rich), _sure_excess(local, tag, ANY, here))
+            excess = max(
+                _sure_excess(overall, tag, ANY, common_rich), _sure_excess(local, tag, RICH, here_rich)
+            )
             if excess > strongest:
                 seeds[tag], strongest = seen, excess
         if not asked:

@@ -47,10 +47,9 @@ def rank(model: Model, place: Place | None, queries: Queries, request: Request) 
 
 def to_frame(corpus: Corpus, ids: ExtensionArray, rows: Rows) -> pd.DataFrame:
     """The rows with the analyst's own ids and tags in place of numbers."""
-    tags = corpus.tags.array
-    named = {"user": ids.take(rows["user"]), "tag": tags.take(rows["tag"])}
+    named = {"user": ids.take(rows["user"]), "tag": corpus.tags.named(rows["tag"])}
     if "because" in rows:
-        named["because"] = tags.take(rows["because"], allow_fill=True)
+        named["because"] = corpus.tags.named(rows["because"])
         named["relation"] = pd.array(
             np.where(rows["because"] == NO_TAG, "common here", rows["relation"]), "str"
         )

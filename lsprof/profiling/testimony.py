@@ -14,7 +14,7 @@ from lsprof.profiling.witnesses import ANY, MOST_PER_TAG, Witnesses, cells_of, p
 # Ways to weigh a whole user by likeness to the query, from mild to "carries every seen tag":
 # four by zone weight, then four by a weight that reaches further.
 VOTES = 8
-# Beyond the witnesses' three ways to count a pair: by the lesser count (as mconf does), and in-band users only.
+# Beyond the witnesses' three ways to count a pair: by the lesser count, as mconf does, and in-band only.
 LESSER_COUNT, IN_BAND = 3, 4
 MOST_SEEN = 24
 

@@ -42,7 +42,8 @@ def gather(index: CountIndex, users: np.ndarray, weights: np.ndarray, rich: int)
     by_user[users] = weights
     # One more than is used, so that a user who is left out has a replacement.
     room = np.concatenate([[0], np.cumsum(np.minimum(np.diff(index.slot_start), MOST_PER_TAG + 1))])
-    return Witnesses(by_user, *_list_carriers(index, users, by_user, room, rich), rich)
+    starts, carriers, popularity = _list_carriers(index, users, by_user, room, rich)
+    return Witnesses(by_user, starts, carriers, popularity, rich)
 
 
 @kernel
@@ -51,7 +52,7 @@ def cells_of(index: CountIndex, user: int) -> np.ndarray:
 
 
 @kernel
-def ways_to_count(weight: float, tags: int, rich: int) -> tuple[float, float, float]:
+def ways_to_count(weight: np.float32, tags: int, rich: int) -> tuple[np.float32, np.float32, np.float32]:
     if_rich = weight * np.float32(tags >= rich)
     return weight, if_rich, np.sqrt(weight) * np.float32(1 if tags >= rich else 0.3)
 
