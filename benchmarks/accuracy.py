@@ -1,10 +1,11 @@
 """P@5 of lsprof's models beside the usual recommenders, on the same splits of real corpora.
 
-    python benchmarks/accuracy.py [FOLDER ...]      (default: every corpus in ../shared/data)
+    python benchmarks/accuracy.py [--seed N] [FOLDER ...]      (default: every corpus in ../shared/data)
 
 Every rival gets its best settings in each fold, chosen on training users. The default model gets none.
 """
 
+import argparse
 import sys
 import warnings
 from collections.abc import Callable
@@ -99,6 +100,7 @@ def contenders(more_than: int) -> dict[str, list[Option]]:
     models: dict[str, list[Model]] = {
         "boosted": [BoostedModel()],
         "paper": [PaperModel(Settings(alpha=alpha)) for alpha in PAPER_ALPHAS],
+        "paper, ms": [PaperModel(Settings(alpha=alpha), builder="ms") for alpha in PAPER_ALPHAS],
         "CF-KNN": [
             NeighbourModel(Settings(band), neighbours=k) for band, k in product(bands, (20, 50, 200, 600))
         ],
@@ -114,10 +116,12 @@ def contenders(more_than: int) -> dict[str, list[Option]]:
     }
 
 
-def compare(folder: Path) -> pd.DataFrame:
+def compare(folder: Path, seed: int) -> pd.DataFrame:
     corpus, band = lsprof.load(folder), Settings.band
     workable = partial(Protocol().largest_workable_threshold, corpus, band)
-    protocol = Protocol(more_than=MORE_THAN.get(folder.name) or workable(places=3) or workable() or 1)
+    protocol = Protocol(
+        more_than=MORE_THAN.get(folder.name) or workable(places=3) or workable() or 1, seed=seed
+    )
     folds, scores = protocol.split(corpus, band), {}
     for name, options in contenders(protocol.more_than).items():
         parts = []
@@ -150,8 +154,12 @@ def compare(folder: Path) -> pd.DataFrame:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    if not (folders := [Path(name) for name in sys.argv[1:]] or sorted(CORPORA.glob("*/"))):
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--seed", type=int, default=0, help="of the folds and the hidden tags")
+    arguments = parser.parse_args()
+    if not (folders := arguments.folders or sorted(CORPORA.glob("*/"))):
         sys.exit("Skipped: there are no corpora in ../shared/data. Name some folders.")
     with threadpool_limits(1, "blas"):
         for folder in folders:
-            print(compare(folder).round(3).to_string(index=False), flush=True)
+            print(compare(folder, arguments.seed).round(4).to_string(index=False), flush=True)

@@ -106,8 +106,8 @@ def _reading_fields(now: dict[str, Any]) -> dict[str, Any]:
         options["text"] = st.selectbox(
             "Cleaning",
             list(_TEXTS),
-            list(_TEXTS).index(now["text"]) if now.get("text") else None,
-            _TEXTS.get,
+            index=list(_TEXTS).index(now["text"]) if now.get("text") else None,
+            format_func=_TEXTS.__getitem__,
             placeholder="Automatic",
             help="`--text`",
             width=250,

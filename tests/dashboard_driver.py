@@ -52,15 +52,20 @@ def running(*arguments, command=None, **options):
         process.wait()
 
 
+IS_DRAWN = """document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('.lsprof-small')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+    && [...document.querySelectorAll('.stPlotlyChart')].every(chart => chart.querySelector('.main-svg'))"""
+
+
 def settle(page):
-    """Wait until the script has run and every chart is drawn."""
-    page.wait_for_function(
-        """() => document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
-            && document.querySelector('.lsprof-small')
-            && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-            && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'))""",
-        timeout=PATIENCE,
-    )
+    """Wait until the script has run and the page has stopped changing: charts redraw a little after it."""
+    before = None
+    while True:
+        now = page.wait_for_function(f"() => {IS_DRAWN} && document.body.textContent", timeout=PATIENCE)
+        if before == (before := now.json_value()):
+            return
+        page.wait_for_timeout(250)
 
 
 def visit(page, address):
@@ -98,13 +103,22 @@ def map_pixel(page, view, lat, lon):
     ) * scale
 
 
+def hover_map(page, x, y):
+    """Point at the map until it answers there, and return its tooltip."""
+    tooltip, deadline = page.locator(".deck-tooltip").first, time.monotonic() + PATIENCE / 1000
+    page.mouse.move(0, 0)
+    tooltip.wait_for(state="hidden")
+    while not tooltip.is_visible():
+        assert time.monotonic() < deadline, "the map did not answer"
+        page.mouse.move(x + 1, y)
+        page.mouse.move(x, y)
+        page.wait_for_timeout(150)
+    return tooltip.inner_text()
+
+
 def click_map(page, x, y):
-    """Click once the map answers there (its tooltip shows), and wait for the URL to follow."""
+    """Click the map, and wait for the URL to follow."""
     before = page.url
-    for nudge in range(200):
-        page.mouse.move(x + nudge % 2, y)
-        if page.locator(".deck-tooltip").first.is_visible():
-            break
-        page.wait_for_timeout(100)
+    hover_map(page, x, y)
     page.mouse.click(x, y)
     page.wait_for_url(lambda url: url != before, timeout=PATIENCE)

@@ -76,6 +76,10 @@ def show() -> None:
         _user(desk, locale, colours[locale.name])
 
 
+def view_around(place: Place | None, band: float) -> dict[str, float]:
+    return maps.view_of([place] if place else [], _MAP_WIDTH_IN_BANDS * band)
+
+
 def _map(desk: Desk, locale: Locale, pinned: list[Place], colours: dict[str, str]) -> None:
     here, band = [locale.place] if locale.place else [], locale.settings.band
     dots = desk.remember(
@@ -85,7 +89,7 @@ def _map(desk: Desk, locale: Locale, pinned: list[Place], colours: dict[str, str
     maps.draw(
         "explore",
         layers,
-        maps.view_of(here, _MAP_WIDTH_IN_BANDS * band),
+        view_around(locale.place, band),
         lambda at: url.write(at=at, skip=None),
     )
     users, share = locale.evidence()

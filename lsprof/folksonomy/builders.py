@@ -17,7 +17,7 @@ from lsprof.folksonomy.rows import LOCAL, Weighing
 from lsprof.folksonomy.sweep import HANDS, best_in_square, sweep
 from lsprof.settings import BUILDERS
 
-MOST_TAGS_FOR_SC_EXACT = 700
+MOST_TAGS_FOR_SC_EXACT = 1000
 MOST_TAGS_IN_DOUBLE_PRECISION = 5000
 # Beyond this, `ms` visits the pairs twice rather than store them.
 MOST_TAGS_STORED_BY_MS = 12_000

@@ -1,0 +1,94 @@
+"""Trees and predictions through the Python API."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from implicit.nearest_neighbours import CosineRecommender
+from scipy.sparse import csr_matrix
+
+import lsprof
+from lsprof.profiling.examples import hide_tags
+
+CITIES = ("Houston", "London", "San Francisco", "Tokyo", "Chicago")
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def tree_seconds(corpus: lsprof.Corpus, measure: str = "mconf", builder: str = "ms") -> float:
+    """The median over places never seen before: weights, similarities and tree."""
+
+    def build(city: str) -> None:
+        lsprof.Locale(corpus, city).folksonomy(measure, builder)
+
+    build("Paris")
+    return median(seconds(partial(build, city)) for city in CITIES)
+
+
+def peer_seconds(corpus: lsprof.Corpus) -> float:
+    """`implicit` on the same weighted matrix, which is made beforehand."""
+    matrices = (
+        csr_matrix(corpus.counts * lsprof.Locale(corpus, city).weights[:, None]) for city in CITIES[:3]
+    )
+    with warnings.catch_warnings(action="ignore"):
+        return median(
+            seconds(partial(CosineRecommender(K=20).fit, each, show_progress=False)) for each in matrices
+        )
+
+
+def trees(folder: Path, shape: str) -> Iterator[tuple[str, str]]:
+    corpus = lsprof.load(folder)
+    sizes = f"{len(corpus.users):,} users, {len(corpus.tags):,} tags, at most {corpus.tags_per_user.max():,} a user"
+    yield f"{shape}: {sizes}", f"opens in {seconds(lambda: lsprof.load(folder)):.2f} s"
+    peer = peer_seconds(corpus)
+    yield "  implicit's cosine kNN", f"{peer:.2f} s"
+    for builder in ("ms", "sc"):
+        mconf = tree_seconds(corpus, "mconf", builder)
+        yield f"  {builder} tree", f"{mconf:.2f} s, {peer / mconf:.1f}x implicit's speed"
+        shares = {
+            measure: mconf / tree_seconds(corpus, measure, builder) for measure in ("cosine", "rbf", "pmi")
+        }
+        yield "    share of mconf's speed", ", ".join(f"{name} {share:.2f}" for name, share in shares.items())
+
+
+def growth(small: Path, large: Path) -> Iterator[tuple[str, str]]:
+    corpora = [lsprof.load(folder) for folder in (small, large)]
+    for builder in ("ms", "sc"):
+        before, after = (tree_seconds(corpus, builder=builder) for corpus in corpora)
+        yield f"{builder} tree at ten times the labels", f"{after:.2f} s, {after / before:.1f}x as long"
+
+
+def predictions(folder: Path) -> Iterator[tuple[str, str]]:
+    """Queries are a quarter of the profiles of users with more than ten tags, in five cities."""
+    corpus, profiler = lsprof.load(folder), lsprof.Profiler()
+    lsprof.Profiler().fit(lsprof.demo().select(np.arange(500))).predict([])
+    yield "fit", f"{seconds(lambda: profiler.fit(corpus)):.1f} s"
+    parts = []
+    for city in CITIES:
+        locale = lsprof.Locale(corpus, city)
+        rows = np.flatnonzero(locale.in_band & (corpus.tags_per_user > 10))[:2000]
+        seen = hide_tags(corpus.counts[rows], np.random.default_rng(0)).seen.tocoo()
+        labels = {"user": [f"{city} {row}" for row in seen.row], "tag": corpus.tags.named(seen.col)}
+        parts.append(pd.DataFrame(labels).assign(lat=locale.place.lat, lon=locale.place.lon))
+    profiles = parts[0].groupby("user")["tag"].agg(list).head(300)
+    yield "one prediction at a new place", f"{1000 * seconds(lambda: profiler.predict([], CITIES[0])):.0f} ms"
+    times = [seconds(partial(profiler.predict, tags, CITIES[0])) for tags in profiles]
+    yield "one prediction at a known place", f"{1000 * median(times):.1f} ms"
+    queries = pd.concat(parts)
+    profiler.predict_many(queries)
+    rate = queries["user"].nunique() / seconds(lambda: profiler.predict_many(queries))
+    yield "bulk predictions at known places", f"{rate:,.0f} a second"
+    scattered = corpus.users.sample(20_000, random_state=0)[["lat", "lon"]].assign(tag="energy")
+    yield (
+        "20,000 queries spread as the users are",
+        f"{seconds(lambda: profiler.predict_many(scattered)):.0f} s",
+    )
