@@ -27,7 +27,8 @@ define install
 	@$(PYTHON) -c 'import sys; sys.exit("lsprof needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	@if [ -e $(VENV)/installing ] || [ ! -x $(BIN)/pip ]; then $(PYTHON) -m venv --clear $(VENV); fi
 	@touch $(VENV)/installing
-	$(BIN)/python -m pip install --disable-pip-version-check --no-compile --editable "$(1)"
+	@echo 'Installing into $(VENV). This takes a minute or two, once.'
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --editable "$(1)"
 	@rm $(VENV)/installing
 	@touch $(VENV)/ready $@
 endef

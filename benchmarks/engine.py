@@ -47,7 +47,8 @@ def peer_seconds(corpus: lsprof.Corpus) -> float:
 
 def trees(folder: Path, shape: str) -> Iterator[tuple[str, str]]:
     corpus = lsprof.load(folder)
-    sizes = f"{len(corpus.users):,} users, {len(corpus.tags):,} tags, at most {corpus.tags_per_user.max():,} a user"
+    longest = corpus.tags_per_user.max()
+    sizes = f"{len(corpus.users):,} users, {len(corpus.tags):,} tags, at most {longest:,} a user"
     yield f"{shape}: {sizes}", f"opens in {seconds(lambda: lsprof.load(folder)):.2f} s"
     peer = peer_seconds(corpus)
     yield "  implicit's cosine kNN", f"{peer:.2f} s"

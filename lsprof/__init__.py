@@ -23,10 +23,12 @@ _HOMES = {
     "tune": "evaluation.tuning",
     "write_atlas": "folksonomy.atlas",
 }
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "charts"]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "charts":
+        return import_module("lsprof.charts")
     if name not in _HOMES:
         raise AttributeError(f"module 'lsprof' has no attribute {name!r}")
     return getattr(import_module(f"lsprof.{_HOMES[name]}"), name)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,9 +13,18 @@ import numba
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Kernels release the GIL and run on ordinary threads. numba's own `parallel=True` is avoided: its
-# default threading layer aborts the process when two threads enter it, as dashboard visitors would.
-kernel: Callable[[Callable[..., Any]], Any] = numba.njit(nogil=True, cache=True, error_model="numpy")
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that releases the GIL, to run on ordinary threads.
+
+    numba's own `parallel=True` is avoided: its default threading layer aborts the process when two threads
+    enter it, as dashboard visitors would.
+    """
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # With neither the install nor the home folder writable, every run compiles afresh.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 @cache

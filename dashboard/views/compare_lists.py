@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lsprof.charts.differences import likeness_heat_map
+from lsprof.charts import comparison_report, likeness_heat_map
 from lsprof.contrast import wording
 from lsprof.contrast.comparison import Comparison
 from lsprof.contrast.overview import Overview
@@ -77,7 +77,7 @@ def differences(result: Comparison, tag: str, partners: list[str], most_partners
 
 def _report_button(result: Comparison) -> None:
     name = f"{'simulated-' * result.corpus.simulated}comparison.html"
-    st.download_button("HTML report", result.to_html, name, "text/html", on_click="ignore")
+    st.download_button("HTML report", lambda: comparison_report(result), name, "text/html", on_click="ignore")
 
 
 def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:

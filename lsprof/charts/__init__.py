@@ -1,1 +1,23 @@
-"""Plotly figures from result tables, for notebooks, reports and the dashboard alike."""
+"""Plotly figures of the engine's results. The dashboard draws these same ones."""
+
+from lsprof.charts.differences import difference_intervals, likeness_heat_map, share_gaps
+from lsprof.charts.evaluation import calibration_curve, estimates, labelling_curve, radius_curve
+from lsprof.charts.predictions import prediction_bars
+from lsprof.charts.report import comparison_report
+from lsprof.charts.similarity import similarity_bars, weight_curve
+from lsprof.charts.tree import local_tree
+
+__all__ = [
+    "calibration_curve",
+    "comparison_report",
+    "difference_intervals",
+    "estimates",
+    "labelling_curve",
+    "likeness_heat_map",
+    "local_tree",
+    "prediction_bars",
+    "radius_curve",
+    "share_gaps",
+    "similarity_bars",
+    "weight_curve",
+]

@@ -10,11 +10,9 @@ from plotly.offline import get_plotlyjs
 from lsprof.charts.differences import difference_intervals
 from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
-from lsprof.charts.tree import tree_outline
+from lsprof.charts.tree import local_tree
 from lsprof.contrast import wording
 from lsprof.contrast.comparison import Comparison
-from lsprof.contrast.tree_diff import moved_notes
-from lsprof.folksonomy.window import tree_window
 
 _CHARTED_PAIRS, _PAIRS_WITH_BARS, _MOST_ROWS = 20, 6, 500
 _STYLE = """
@@ -57,17 +55,13 @@ def _findings(result: Comparison) -> list[str | go.Figure]:
         '<div class="trees">',
     ]
     for locale in result.locales:
-        window = tree_window(locale.folksonomy(result.measure, result.builder), pairs[0][0], rows=14)
-        moved = moved_notes(locale, window["tag"].dropna().unique(), result.measure, result.builder)
-        parts += [
-            f"<div><h3>{escape(locale.name)}</h3>",
-            tree_outline(window, moved, colours[locale.name]),
-            "</div>",
-        ]
+        tree = local_tree(locale, pairs[0][0], result.measure, result.builder, 14, colours[locale.name])
+        parts += [f"<div><h3>{escape(locale.name)}</h3>", tree, "</div>"]
     return [*parts, "</div>"]
 
 
 def comparison_report(result: Comparison) -> str:
+    """A comparison's charts and tables, as one HTML page that opens offline."""
     corpus, settings, diff = result.corpus, result.locales[0].settings, result.tree_diff()
     title = escape(f"{' against '.join(result.names)}: {corpus.title}")
     about = (

@@ -7,11 +7,29 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lsprof.charts.style import BLUE, FAINT, GREY, ORANGE, figure, plain
+from lsprof.contrast.tree_diff import moved_notes
+from lsprof.folksonomy.locale import Locale
+from lsprof.folksonomy.window import tree_window
 
 ROW_HEIGHT = 23
 
 _INDENT = 0.04
 _BARS_START, _BARS_WIDTH = 0.72, 0.14
+
+
+def local_tree(
+    locale: Locale,
+    focus: str | None = None,
+    measure: str = "mconf",
+    builder: str = "sc",
+    rows: int = 24,
+    colour: str = BLUE,
+) -> go.Figure:
+    """A place's tree around one tag, with the parents that really differ from elsewhere marked."""
+    window = tree_window(locale.folksonomy(measure, builder), focus, rows)
+    return tree_outline(
+        window, moved_notes(locale, window["tag"].dropna().unique(), measure, builder), colour
+    )
 
 
 def tree_outline(

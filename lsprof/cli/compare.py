@@ -61,7 +61,9 @@ def compare(
     if len(result.differences):
         note(wording.summary(len(result.differences), result.pairs_searched, fdr))
     if output_format == "html":
-        return write(result.to_html())
+        from lsprof.charts import comparison_report
+
+        return write(comparison_report(result))
     tables = {
         "pairs": lambda: (
             wording.readable(result.differences) if output_format == "text" else result.differences

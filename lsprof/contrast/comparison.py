@@ -87,12 +87,6 @@ class Comparison:
         """A copy of `differences`."""
         return self.differences.copy()
 
-    def to_html(self) -> str:
-        """A report with charts, as one page that opens offline."""
-        from lsprof.charts.report import comparison_report
-
-        return comparison_report(self)
-
     @cached_property
     def more_common(self) -> pd.DataFrame:
         """Tags that a larger share of users carry in one place than in the others, whatever they mean."""

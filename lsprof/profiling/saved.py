@@ -80,5 +80,8 @@ def fit_through_cache(header: Header, model: Model, corpus: Corpus) -> Model:
 
 @cache
 def _code_digest() -> str:
-    sources = sorted(Path(__file__).parents[1].glob("[fgp]*/*.py"))
+    root = Path(__file__).parents[1]
+    sources = sorted(
+        path for name in ("geo", "folksonomy", "profiling") for path in root.glob(f"{name}/*.py")
+    )
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

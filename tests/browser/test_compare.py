@@ -76,7 +76,7 @@ def test_the_report_opens_offline_and_keeps_tags_as_text(page):
     extra = labels[labels["tag"] == labels["lat"].map(lambda lat: "a0" if lat < 30 else "b0")]
     result = lsprof.compare(load_all(pd.concat([labels, extra.assign(tag=nasty)])), CITIES)
     page.context.set_offline(True)
-    page.set_content(result.to_html())
+    page.set_content(lsprof.charts.comparison_report(result))
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     assert nasty in page.locator("p.lead").inner_text() and page.locator("img").count() == 0
     assert page.title().startswith("Houston, TX against San Francisco, CA")

@@ -2,14 +2,13 @@ import io
 import json
 from itertools import combinations
 
+import command_line
 import numpy as np
 import pandas as pd
 import pytest
 from corpora import from_profiles, load_all, random_labels
-from typer.testing import CliRunner
 
 import lsprof
-from lsprof.cli.main import app
 from lsprof.contrast.examples import opening_example
 from lsprof.contrast.tree_diff import moved_parents
 
@@ -168,9 +167,9 @@ def test_bad_places_get_one_sentence(demo, places, cause):
 
 def test_the_command_prints_the_same_table_in_every_format(result):
     def run(*options):
-        done = CliRunner().invoke(app, ["compare", "demo", "--at", CITIES[0], "--at", CITIES[1], *options])
-        assert done.exit_code == 0 and result.headline in done.stderr and "simulated" in done.stderr
-        return done.stdout
+        done = command_line.run("compare", "demo", "--at", CITIES[0], "--at", CITIES[1], *options)
+        assert result.headline in done.err and "simulated" in done.err
+        return done.out
 
     pd.testing.assert_frame_equal(
         pd.read_csv(io.StringIO(run("--format", "csv"))), result.differences, check_dtype=False

@@ -1,8 +1,6 @@
 import pytest
-from typer.testing import CliRunner
 
 import lsprof
-from lsprof.cli.main import app
 
 
 @pytest.fixture
@@ -15,13 +13,3 @@ def read(tmp_path):
         return lsprof.load(path, **options)
 
     return read
-
-
-@pytest.fixture
-def lsprof_command():
-    def run(*arguments):
-        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result
-
-    return run

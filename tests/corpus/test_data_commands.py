@@ -3,8 +3,7 @@ import json
 
 import pandas as pd
 import pytest
-
-from lsprof import InputError
+from command_line import run
 
 
 @pytest.fixture
@@ -14,20 +13,20 @@ def table(tmp_path):
     return [path, "--user-column", "shop", "--tag-column", "sells"]
 
 
-def test_info_gives_json_to_a_pipe_and_notes_on_stderr(lsprof_command, table):
-    result = lsprof_command("info", *table)
-    found = json.loads(result.stdout)
+def test_info_gives_json_to_a_pipe_and_notes_on_stderr(table):
+    result = run("info", *table)
+    found = json.loads(result.out)
     assert [found[key] for key in ("users", "tags", "labels")] == [2, 4, 5]
     assert found["dropped"] == {"rows": 1, "users": 1, "tags": 0}
-    assert "Dropped 1 of 3 rows" in result.stderr
+    assert "Dropped 1 of 3 rows" in result.err
 
 
-def test_the_csv_report_cannot_run_as_a_formula(lsprof_command, table):
-    output = lsprof_command("info", *table, "--stop-words", "=1+1", "--format", "csv").stdout
+def test_the_csv_report_cannot_run_as_a_formula(table):
+    output = run("info", *table, "--stop-words", "=1+1", "--format", "csv").out
     assert "'=1+1" in pd.read_csv(io.StringIO(output))["examples"].tolist()
 
 
-def test_import_saves_once_and_prints_the_report(lsprof_command, table, tmp_path):
+def test_import_saves_once_and_prints_the_report(table, tmp_path):
     (tmp_path / "stop.txt").write_text("misc\n\n=1+1\n")
     arguments = [
         *table,
@@ -38,10 +37,10 @@ def test_import_saves_once_and_prints_the_report(lsprof_command, table, tmp_path
         "--output",
         tmp_path / "c",
     ]
-    report = lsprof_command("import", *arguments).stdout
+    report = run("import", *arguments).out
     assert "shops: 2 users, 1 tag, 3 labels" in report
     assert "'chai → tea'" in report
-    assert lsprof_command("info", tmp_path / "c", "--format", "text").stdout == report
-    with pytest.raises(InputError, match="--overwrite"):
-        lsprof_command("import", *arguments)
-    lsprof_command("import", *arguments, "--overwrite")
+    assert run("info", tmp_path / "c", "--format", "text").out == report
+    refused = run("import", *arguments, check=False)
+    assert refused.code == 2 and "--overwrite" in refused.err
+    run("import", *arguments, "--overwrite")

@@ -3,10 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from command_line import run
 
 import lsprof
-from lsprof.cli.main import app
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.zone import zone_weights
 
@@ -120,7 +119,7 @@ def test_nobodys_files_are_overwritten(small, tmp_path):
 
 
 def test_the_examples_survive_raw_list_names(tmp_path):
-    assert CliRunner().invoke(app, ["simulate", "--raw-lists", "--output", str(tmp_path)]).exit_code == 0
+    run("simulate", "--raw-lists", "--output", tmp_path)
     assert {"HipHop", "my oil list"} <= set(
         pd.read_parquet(tmp_path / "labels.parquet")["list_name"].unique()
     )

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs
 
 import pytest
+from command_line import run
 from profiles import positions, profiles
 
 import lsprof
@@ -106,9 +107,7 @@ def test_bad_arguments_are_refused_before_any_query(server, tmp_path):
     assert server.queries == []
 
 
-def test_the_command(server, tmp_path, lsprof_command):
+def test_the_command(server, tmp_path):
     arguments = ["--city", "Nashville", "--limit", "3", "--contact", "someone@example.org"]
-    result = lsprof_command(
-        "fetch", "wikidata", *arguments, "--endpoint", server.address, "--output", tmp_path
-    )
-    assert "3 people from Nashville, TN" in result.stderr
+    result = run("fetch", "wikidata", *arguments, "--endpoint", server.address, "--output", tmp_path)
+    assert "3 people from Nashville, TN" in result.err
