@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lsprof.charts.style import BLUE, GREY, figure, plain, rows_axis
+from lsprof.charts.style import BLUE, GREY, figure, place_colours, plain, rows_axis
 
 
-def difference_intervals(differences: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+def difference_intervals(differences: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
     """A point and an interval for each row of `Comparison.differences`, coloured by where it is stronger."""
     table = differences.reset_index(drop=True)
+    colours = colours or place_colours(table["stronger_in"].unique())
     chart = figure(
         90 + 24 * len(table),
         xaxis={"rangemode": "tozero", "title": {"text": "log ratio of the odds ratios", "standoff": 4}},
@@ -35,7 +36,7 @@ def difference_intervals(differences: pd.DataFrame, colours: dict[str, str]) -> 
     return chart
 
 
-def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str]) -> go.Figure:
+def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str] | None = None) -> go.Figure:
     """Draw `Comparison.shares`: in each place, a line from the other users' share to that of the tag's."""
     chart = figure(
         66 + 26 * len(shares),
@@ -43,6 +44,7 @@ def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str]) -> go.Fi
         yaxis=rows_axis(f"{plain(row.place, 18)}: {row.both:,} of {row.a:,}" for row in shares.itertuples()),
         showlegend=True,
     )
+    colours = colours or place_colours(shares["place"])
     tints = [colours.get(place, GREY) for place in shares["place"]]
     for row, tint in zip(shares.itertuples(), tints, strict=True):
         line = {"x0": row.other_share, "x1": row.share, "y0": row.Index, "y1": row.Index}

@@ -5,12 +5,12 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 from lsprof.compiled import run_in_threads
 from lsprof.errors import InputError, require_choice
 from lsprof.folksonomy import detours
-from lsprof.folksonomy.detours import NO_EDGE, ROOT
+from lsprof.folksonomy.detours import ROOT
+from lsprof.folksonomy.graph import BLOCK, NO_EDGE, Graph, compute_stored_rows, mirror_rows
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import MCONF, snap
 from lsprof.folksonomy.rows import LOCAL, Weighing
@@ -19,13 +19,12 @@ from lsprof.settings import BUILDERS
 
 MOST_TAGS_FOR_SC_EXACT = 1000
 MOST_TAGS_IN_DOUBLE_PRECISION = 5000
-# Beyond this, `ms` visits the pairs twice rather than store them.
-MOST_TAGS_STORED_BY_MS = 12_000
+# Beyond a square of 12,000 tags, `ms` visits the pairs twice, and `sc` stores only the commonest tags' rows.
+MOST_STORED_PAIRS = 12_000**2
 
-# One square at a time bounds memory however many threads ask for trees; a build uses every core anyway.
-_square_in_use = Lock()
-_spare_square: list[np.ndarray] = []
-_MOST_BYTES_KEPT = 600_000_000
+# One table at a time bounds memory however many threads ask for trees; a build uses every core anyway.
+_table_in_use = Lock()
+_spare_table: list[np.ndarray] = []
 
 
 class Edges(NamedTuple):
@@ -46,11 +45,11 @@ def build(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
             f"The sc-exact builder takes at most {MOST_TAGS_FOR_SC_EXACT:,} tags, and this corpus has "
             f"{size:,}: use sc, or raise --min-users."
         )
-    if builder == "ms" and (weighing.code == MCONF or size > MOST_TAGS_STORED_BY_MS):
+    if builder == "ms" and (weighing.code == MCONF or size**2 > MOST_STORED_PAIRS):
         edges = _build_streaming(index, weighing)
     else:
-        with _square_in_use:
-            edges = _build_on_square(index, weighing, builder)
+        with _table_in_use:
+            edges = _build_on_table(index, weighing, builder)
     parents = np.where(edges.parents == ROOT, ROOT, index.column_of[edges.parents])
     similarities = np.where(parents == ROOT, edges.threshold, edges.similarities)
     return Edges(
@@ -79,56 +78,47 @@ def _build_streaming(index: CountIndex, weighing: Weighing) -> Edges:
     return _most_similar(rank, found.threshold, found.best, found.best_rank)
 
 
-def _build_on_square(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
-    size = len(index.slot_of)
-    graph = _square_for(index)
-    found = sweep(index, weighing, square=graph)
+def _build_on_table(index: CountIndex, weighing: Weighing, builder: str) -> Edges:
+    size, table = len(index.slot_of), _table_for(index)
+    is_square = len(table) == size
+    found = sweep(index, weighing, square=table if is_square else None)
     rank = _rank(index, _frequency(weighing) if weighing.code == MCONF else found.centrality)
-    # Rounded as the square's values are, so that an edge equal to the threshold never passes it.
-    threshold = float(graph.dtype.type(found.threshold))
+    # Rounded as the table's values are, so that an edge equal to the threshold never passes it.
+    threshold = float(table.dtype.type(found.threshold))
     if builder == "ms":
-        return _most_similar(rank, threshold, *best_in_square(graph, rank))
-    run_in_threads(
-        lambda row: detours.complete_graph(graph, threshold, row), range(0, size, detours.BLOCK)[::-1]
-    )
-    slots, parents = np.arange(size), np.empty(size, np.int64)
-
-    def choose(hand: int) -> None:
-        children = slots[hand::HANDS].copy()
-        parents[children] = detours.choose_parents(graph, rank, found.strongest, threshold, children)
-
-    if builder == "sc-exact":
-        parents = _exact_parents(graph, rank, threshold)
+        return _most_similar(rank, threshold, *best_in_square(table, rank))
+    graph, hands = Graph(table, threshold, index, weighing), [np.arange(n, size, HANDS) for n in range(HANDS)]
+    if is_square:
+        run_in_threads(lambda row: mirror_rows(table, threshold, row), range(0, size, BLOCK)[::-1])
     else:
-        run_in_threads(choose, range(HANDS))
-    return Edges(parents, graph[slots, parents].astype(np.float64), rank, threshold)
+        run_in_threads(lambda slots: compute_stored_rows(graph, slots[slots < len(table)]), hands)
+    if builder == "sc-exact":
+        parents = _exact_parents(graph, rank)
+        return Edges(parents, table[np.arange(size), parents].astype(np.float64), rank, threshold)
+    chosen = run_in_threads(lambda slots: detours.choose_parents(graph, rank, found.strongest, slots), hands)
+    by_slot = np.argsort(np.concatenate(hands))
+    parents, similarities = (np.concatenate(parts)[by_slot] for parts in zip(*chosen, strict=True))
+    return Edges(parents, similarities, rank, threshold)
 
 
-def _square_for(index: CountIndex) -> np.ndarray:
-    """An uninitialised square. Fresh memory can cost more than the tree, so a moderate one is used again."""
+def _table_for(index: CountIndex) -> np.ndarray:
+    """Uninitialised rows of similarities. Fresh memory can cost more than the tree, so it is used again."""
     size = len(index.slot_of)
+    shape = min(size, MOST_STORED_PAIRS // size), size
     dtype = np.dtype(np.float64 if size <= MOST_TAGS_IN_DOUBLE_PRECISION else np.float32)
-    for spare in _spare_square:
-        if (spare.shape, spare.dtype) == ((size, size), dtype):
+    for spare in _spare_table:
+        if (spare.shape, spare.dtype) == (shape, dtype):
             return spare
-    _spare_square.clear()
-    needed, free = size * size * dtype.itemsize, psutil.virtual_memory().available
-    if needed > free:
-        raise InputError(
-            f"This tree of {size:,} tags needs {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free: "
-            "use --builder ms, or raise --min-users."
-        )
-    square = np.empty((size, size), dtype)
-    if needed <= _MOST_BYTES_KEPT:
-        _spare_square.append(square)
-        weakref.finalize(index.cells, _spare_square.clear)
-    return square
+    table = np.empty(shape, dtype)
+    _spare_table[:] = [table]
+    weakref.finalize(index.cells, _spare_table.clear)
+    return table
 
 
-def _exact_parents(graph: np.ndarray, rank: np.ndarray, threshold: float) -> np.ndarray:
+def _exact_parents(graph: Graph, rank: np.ndarray) -> np.ndarray:
     order = np.argsort(rank)
-    rooted = np.pad(graph[np.ix_(order, order)], (1, 0), constant_values=threshold)
+    rooted = np.pad(graph.stored[np.ix_(order, order)], (1, 0), constant_values=graph.threshold)
     rooted[0, 0] = NO_EDGE
-    detours.delete_cheapest_edges(rooted)
+    detours.delete_cheapest_edges(graph._replace(stored=rooted))
     # A node's one incoming edge comes before its outgoing ones.
     return np.append(ROOT, order)[(rooted[1:] >= 0).argmax(axis=1)][rank]

@@ -1,37 +1,19 @@
-"""Choosing parents by structure conservation: cost = similarity * shortest path around the edge.
-
-The graph is a symmetric square of similarities, with `NO_EDGE` wherever there is none.
-"""
+"""Choosing parents by structure conservation: cost = similarity * shortest path around the edge."""
 
 import heapq
 
 import numpy as np
 
 from lsprof.compiled import kernel
+from lsprof.folksonomy.graph import BLOCK, FAR, NO_EDGE, Graph, edges_of, stored_edge
 from lsprof.folksonomy.measures import snap
+from lsprof.folksonomy.rows import RowSpace, row_space
 from lsprof.intrinsics import greater, lesser
 
 ROOT = -1
-FAR = 1e9
-NO_EDGE = -FAR
-BLOCK = 64
 
 _BRIDGES = 32
 _JUST_UNDER = 1 - 1e-9
-
-
-@kernel
-def complete_graph(square: np.ndarray, threshold: float, first_row: int) -> None:
-    """For a block of rows, mark what is not above the threshold, and mirror it into the upper half."""
-    end_row, limit, no_edge = min(first_row + BLOCK, len(square)), square.dtype.type(threshold), NO_EDGE
-    for row in range(first_row, end_row):
-        line = square[row, : row + 1]
-        for column in range(len(line)):
-            line[column] = line[column] if line[column] > limit else square.dtype.type(no_edge)
-    for column in range(end_row):
-        line = square[column]
-        for row in range(np.uint64(max(first_row, column + 1)), np.uint64(end_row)):
-            line[row] = square[row, np.uint64(column)]
 
 
 @kernel
@@ -61,27 +43,35 @@ def _lengths(edges: np.ndarray, skipped: int, lengths: np.ndarray) -> float:
 
 @kernel
 def _detour(
-    graph: np.ndarray, scratch: np.ndarray, start: int, goal: int, limit: float, too_short: float
+    graph: Graph,
+    scratch: np.ndarray,
+    space: RowSpace,
+    edges: np.ndarray,
+    start: int,
+    goal: int,
+    limit: float,
+    too_short: float,
 ) -> float:
     """The shortest path between two nodes without their own edge, or `limit` if none is shorter.
 
-    An A* search that stops early once a path is below `too_short`. `scratch[0]` holds a lower bound on the
-    length of each node's edges: a path that goes on from a node needs one such edge and one into the goal.
+    An A* search from `start`, whose `edges` are given, that stops early once a path is below `too_short`.
+    `scratch[0]` holds a lower bound on the length of each node's edges: a path that goes on from a node needs
+    one such edge and one into the goal.
     """
-    least, reach, onward, last = scratch[0], scratch[1], scratch[2], scratch[3]
-    into_goal = _lengths(graph[goal], start, last)
-    _lengths(graph[start], goal, reach)
+    least, reach, onward, last, spare_row = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
+    into_goal = _lengths(edges_of(graph, goal, space, spare_row), start, last)
+    _lengths(edges, goal, reach)
     for node in range(len(onward)):
         onward[node] = least[node]
     onward[start] = onward[goal] = FAR
-    node, distance, best = start, FAR, limit
+    distance, best = FAR, limit
     while True:
-        closed, least_key = _relax(graph[node], distance, reach, onward, last)
+        closed, least_key = _relax(edges, distance, reach, onward, last)
         best = min(best, closed)
         if best < too_short or least_key + into_goal >= best:
             return best
         node = _first_at_most(reach, onward, least_key)
-        distance, onward[node] = reach[node], FAR
+        distance, onward[node], edges = reach[node], FAR, edges_of(graph, node, space, spare_row)
 
 
 @kernel
@@ -118,20 +108,22 @@ def _incoming(
 
 @kernel
 def choose_parents(
-    graph: np.ndarray, rank: np.ndarray, strongest: np.ndarray, threshold: float, children: np.ndarray
-) -> np.ndarray:
-    """Each child's incoming edge of highest cost (Algorithm 2)."""
-    parents, found = np.full(len(children), ROOT), np.empty(len(rank) + 1, np.int64)
-    scratch, through_root = np.empty((4, len(rank)), graph.dtype), 2 * (1 - threshold)
+    graph: Graph, rank: np.ndarray, strongest: np.ndarray, children: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The parent and similarity of each child's incoming edge of highest cost (Algorithm 2)."""
+    parents, similarities = np.full(len(children), ROOT), np.zeros(len(children))
+    scratch, space = np.empty((6, len(rank)), graph.stored.dtype), row_space(graph.index)
+    found, threshold = np.empty(len(rank) + 1, np.int64), graph.threshold
+    stored, through_root = graph.stored, 2 * (1 - threshold)
     for node in range(len(rank)):
         scratch[0, node] = 1 - strongest[node]
     for position, child in enumerate(children):
-        edges = graph[child]
+        edges = edges_of(graph, child, space, scratch[5])
         similarity = _best_earlier(edges, rank, rank[child])
         if similarity < 0:
             continue
         parent = _incoming(edges, rank, rank[child], similarity, found)[0]
-        highest = snap(similarity * _detour(graph, scratch, child, parent, through_root, 0.0))
+        highest = snap(similarity * _detour(graph, scratch, space, edges, child, parent, through_root, 0.0))
         rivals, searched = (
             _incoming(edges, rank, rank[child], highest / through_root * _JUST_UNDER, found),
             parent,
@@ -141,16 +133,18 @@ def choose_parents(
             # The ways through ROOT and through the child's closest tags rule out most rivals unsearched.
             limit, too_short = through_root, highest / edges[rival] * _JUST_UNDER
             for bridge in rivals[:_BRIDGES]:
-                limit = min(limit, (1.0 - edges[bridge]) + (1.0 - graph[bridge, rival]))
+                limit = min(limit, (1.0 - edges[bridge]) + (1.0 - stored_edge(stored, bridge, rival)))
                 if limit < too_short:
                     break
             if rival != searched and _beats(snap(edges[rival] * limit), highest, rank[rival] < rank[parent]):
-                cost = snap(edges[rival] * _detour(graph, scratch, child, rival, limit, too_short))
+                cost = snap(
+                    edges[rival] * _detour(graph, scratch, space, edges, child, rival, limit, too_short)
+                )
                 if _beats(cost, highest, rank[rival] < rank[parent]):
                     parent, highest = rival, cost
         under_root = snap(threshold * ((1 - threshold) + (1 - strongest[child]))) >= highest
-        parents[position] = ROOT if under_root else parent
-    return parents
+        parents[position], similarities[position] = ROOT if under_root else parent, edges[parent]
+    return parents, similarities
 
 
 @kernel
@@ -159,17 +153,17 @@ def _beats(cost: float, highest: float, is_earlier: bool) -> bool:
 
 
 @kernel
-def delete_cheapest_edges(graph: np.ndarray) -> None:
-    """Algorithm 1, in place, on a graph whose nodes are in order with ROOT first.
+def delete_cheapest_edges(whole: Graph) -> None:
+    """Algorithm 1, in place, on a stored graph whose nodes are in order with ROOT first.
 
     Costs only grow as edges go, so an edge whose fresh cost is still the lowest on the heap is the cheapest.
     """
-    size = len(graph)
+    graph, size, space = whole.stored, len(whole.stored), row_space(whole.index)
     # Of equally cheap edges, that of the later parent goes first, then that of the later child.
     heap = [(0.0, -a, -b) for b in range(size) for a in range(b) if graph[a, b] >= 0]
     heapq.heapify(heap)
     incoming = np.array([(graph[child, :child] >= 0).sum() for child in range(size)])
-    scratch = np.empty((4, size))
+    scratch = np.empty((5, size))
     for node in range(size):
         scratch[0, node] = 1 - graph[node].max()
     while heap:
@@ -177,7 +171,9 @@ def delete_cheapest_edges(graph: np.ndarray) -> None:
         parent, child = -minus_parent, -minus_child
         if incoming[child] == 1:
             continue
-        cost = snap(graph[parent, child] * _detour(graph, scratch, child, parent, FAR / 2, 0.0))
+        cost = snap(
+            graph[parent, child] * _detour(whole, scratch, space, graph[child], child, parent, FAR / 2, 0.0)
+        )
         if heap and (cost, minus_parent, minus_child) > heap[0]:
             heapq.heappush(heap, (cost, minus_parent, minus_child))
             continue

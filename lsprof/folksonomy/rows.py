@@ -25,6 +25,7 @@ from lsprof.intrinsics import add_scaled, prefetch
 
 LOCAL, GLOBAL = 0, 1
 _MASS, _TRANSFORMED, _USERS = 0, 2, 4
+_SLOTS_SCANNED_PER_TERM = 3
 
 
 class Weighing(NamedTuple):
@@ -43,6 +44,23 @@ class TagTotals(NamedTuple):
 
     users: np.ndarray
     frequencies: np.ndarray
+
+
+class RowSpace(NamedTuple):
+    """Scratch arrays for one tag's similarities, which each use leaves ready for the next."""
+
+    sums: np.ndarray  # slots by (local, global)
+    is_listed: np.ndarray
+    met: np.ndarray
+    values: np.ndarray
+
+
+@kernel
+def row_space(index: CountIndex) -> RowSpace:
+    size = len(index.slot_of)
+    return RowSpace(
+        np.zeros((size, 2)), np.zeros(size, np.bool_), np.empty(size + 1, np.uint32), np.empty(size)
+    )
 
 
 def tag_totals(index: CountIndex, weights: np.ndarray) -> TagTotals:
@@ -83,10 +101,10 @@ def _masses(index: CountIndex, factors: np.ndarray, code: int) -> np.ndarray:
 
 
 @kernel
-def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool, sums: np.ndarray) -> None:
-    """Add a tag's joint sums with every commoner tag or, if `whole`, with every tag."""
+def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool, sums: np.ndarray) -> int:
+    """Add a tag's joint sums with every commoner tag or, if `whole`, with every tag. Returns their terms."""
     carriers, cells, starts, factors = index.carriers, index.cells, index.user_start, weighing.factors
-    last, code = np.uint64(len(carriers) - 1), weighing.code
+    last, code, terms = np.uint64(len(carriers) - 1), weighing.code, 0
     for position in range(np.uint64(index.slot_start[slot]), np.uint64(index.slot_start[slot + 1])):
         coming = carriers[min(position + np.uint64(LOOK_AHEAD), last)]
         prefetch_cells(cells, coming["first_cell"], coming["own_cell"])
@@ -95,6 +113,7 @@ def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool
         user, own = carrier["user"], cells[carrier["own_cell"]]["count"]
         both = factors[user, LOCAL], factors[user, GLOBAL]
         end = np.uint64(starts[user + 1] if whole else carrier["own_cell"])
+        terms += np.int64(end) - carrier["first_cell"]
         if code == PMI or (code == MCONF and own == index.least_count):
             # The usual case: the term is the same whatever the other count, which need not be read.
             term = count_term(code, own, own)
@@ -103,6 +122,37 @@ def add_joint_sums(index: CountIndex, weighing: Weighing, slot: int, whole: bool
         else:
             for other in range(np.uint64(carrier["first_cell"]), end):
                 add_scaled(sums, 2 * cells[other]["slot"], both, count_term(code, cells[other]["count"], own))
+    return terms
+
+
+@kernel
+def take_similarities(
+    index: CountIndex, weighing: Weighing, slot: int, whole: bool, terms: int, space: RowSpace
+) -> np.ndarray:
+    """After `add_joint_sums`: the tags that it met, whose similarities go to `space.values`."""
+    sums, is_listed, met, values = space
+    reached, count = len(sums) if whole else slot, np.uint64(0)
+    # Walking a rare tag's users again is quicker than looking through the vocabulary.
+    is_rare = terms * _SLOTS_SCANNED_PER_TERM < reached
+    if is_rare:
+        for carrier in index.carriers[index.slot_start[slot] : index.slot_start[slot + 1]]:
+            end = index.user_start[carrier["user"] + 1] if whole else carrier["own_cell"]
+            for cell in range(np.uint64(carrier["first_cell"]), np.uint64(end)):
+                met[count] = other = index.cells[cell]["slot"]
+                count += np.uint64((sums[other, GLOBAL] > 0) & ~is_listed[other])
+                is_listed[other] = sums[other, GLOBAL] > 0
+    else:
+        for position in range(np.uint64(reached)):
+            met[count] = position
+            count += np.uint64(sums[position, GLOBAL] > 0)
+    others = met[:count]
+    shrunk_similarities(weighing, slot, sums, others, values)
+    if is_rare:
+        for other in others:
+            sums[other, LOCAL], sums[other, GLOBAL], is_listed[other] = 0, 0, False
+    else:
+        sums[:reached].reshape(-1).fill(0)
+    return others
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from lsprof.compiled import kernel, run_in_threads
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import snap
-from lsprof.folksonomy.rows import GLOBAL, Weighing, add_joint_sums, shrunk_similarities
+from lsprof.folksonomy.rows import Weighing, add_joint_sums, row_space, shrunk_similarities, take_similarities
 from lsprof.intrinsics import greater
 
 MOST_TAGS_FOR_EXACT_MEDIAN = 2000
@@ -86,8 +86,7 @@ def _sweep_rows(
     sample_others: np.ndarray,
     sample: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    size = len(index.slot_of)
-    sums, met, values = np.zeros((size, 2)), np.empty(size, np.uint32), np.empty(size)
+    size, space = len(index.slot_of), row_space(index)
     centrality, strongest, best, best_rank = (
         np.zeros(size),
         np.zeros(size),
@@ -96,20 +95,14 @@ def _sweep_rows(
     )
     # Pairs that no user shares have the least similarity there is, so they are never edges and are skipped.
     # Centrality leaves out that floor, which is the same for every tag.
-    floor, flat_sums = weighing.floor, sums.reshape(-1)
+    floor, sums, values = weighing.floor, space.sums, space.values
     for slot in range(hand, size, HANDS):
         if len(square):
             square[slot, : slot + 1] = 0
-        add_joint_sums(index, weighing, slot, False, sums)
+        terms = add_joint_sums(index, weighing, slot, False, sums)
         first, end = sample_start[slot], sample_start[slot + 1]
         shrunk_similarities(weighing, slot, sums, sample_others[first:end], sample[first:end])
-        count = np.uint64(0)
-        for other in range(np.uint64(slot)):
-            met[count] = other
-            count += np.uint64(sums[other, GLOBAL] > 0)
-        others = met[:count]
-        shrunk_similarities(weighing, slot, sums, others, values)
-        flat_sums[: 2 * slot] = 0
+        others = take_similarities(index, weighing, slot, False, terms, space)
         if len(rank):
             _offer_parents(slot, others, values, rank, best, best_rank)
             continue
@@ -135,12 +128,13 @@ def _offer_parents(
     best: np.ndarray,
     best_rank: np.ndarray,
 ) -> None:
-    for position, other in enumerate(others):
-        value = values[position]
-        if (value > 0) & ((value >= best[slot]) | (value >= best[other])):
-            child = slot if rank[slot] > rank[other] else np.int64(other)
-            parent_rank = min(rank[slot], rank[other])
-            if value > best[child] or (value == best[child] and parent_rank < best_rank[child]):
+    own, own_rank = np.uint32(slot), rank[slot]
+    for position in range(np.uint64(len(others))):
+        other, value = others[position], values[position]
+        child = other if rank[other] > own_rank else own
+        if value >= best[child] and value > 0:
+            parent_rank = min(own_rank, rank[other])
+            if value > best[child] or parent_rank < best_rank[child]:
                 best[child], best_rank[child] = value, parent_rank
 
 

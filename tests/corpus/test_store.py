@@ -2,6 +2,7 @@ import errno
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -44,6 +45,16 @@ def test_a_saved_corpus_comes_back_whole(corpus, saved):
     assert again.users.equals(corpus.users)
     assert (again.labelers.labelled != corpus.labelers.labelled).nnz == 0
     assert (again.counts.indices.dtype, again.counts.dtype) == ("int32", "float32")
+
+
+def test_a_corpus_saved_in_format_1_opens_whole():
+    corpus = lsprof.load(Path(__file__).with_name("format-1"))
+    assert profiles(corpus) == {"a": {"gas": 1, "oil": 2.5}, "b": {"oil": 2}, "c": {"gas": 1}}
+    assert corpus.users.iloc[0].tolist() == ["a", "Café", "Houston, TX", 29.76, -95.37]
+    assert corpus.labelers.labelled.toarray().tolist() == [[True, True, False], [True, False, True]]
+    assert corpus.tags[corpus.tags.column("Petroleum")] == "oil"
+    assert "fewer than 2 users" in corpus.tags.why_missing("rare")
+    assert corpus.summary()["dropped"] == {"rows": 1, "users": 0, "tags": 1}
 
 
 def test_rows_may_straddle_batches_and_simulated_data_stays_marked(demo, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ CASES = [
     ({"seed": 2, "density": 0.45, "most_count": 1}, CITIES[2], {"decay": "exponential", "alpha": 0.5}),
     ({"seed": 3, "users": 8, "most_count": 1}, None, {}),
     ({"seed": 4, "most_count": 90_000}, CITIES[3], {"band": 20, "alpha": 1, "shrink": 2}),
+    ({"seed": 6, "users": 50, "tags": 30, "density": 0.04}, CITIES[0], {}),
     ({"seed": 5, "users": 12, "density": 0.15, "most_count": 1}, None, {"shrink": 0}),
 ]
 
@@ -77,13 +78,23 @@ def test_row_order_and_thread_count_change_nothing(measure, builder, monkeypatch
 
 @pytest.mark.parametrize("measure", MEASURES)
 @pytest.mark.parametrize(
-    ("limit", "builder"), [("MOST_TAGS_STORED_BY_MS", "ms"), ("MOST_TAGS_IN_DOUBLE_PRECISION", "sc")]
+    ("limit", "value", "builder"),
+    [
+        ("MOST_STORED_PAIRS", 0, "ms"),
+        ("MOST_STORED_PAIRS", 0, "sc"),
+        ("MOST_STORED_PAIRS", 2000, "sc"),
+        ("MOST_TAGS_IN_DOUBLE_PRECISION", 0, "sc"),
+    ],
 )
-def test_the_paths_for_large_vocabularies_give_the_same_tree(measure, limit, builder, monkeypatch):
-    corpus = load_all(random_labels(9, users=400, tags=90, density=0.1))
-    expected = parents(lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder))
-    monkeypatch.setattr(builders, limit, 0)
-    assert parents(lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder)) == expected
+@pytest.mark.parametrize("density", [0.1, 0.015])
+def test_the_paths_for_large_vocabularies_give_the_same_tree(
+    measure, limit, value, builder, density, monkeypatch
+):
+    corpus = load_all(random_labels(9, users=400, tags=90, density=density))
+    expected = lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder).to_frame()
+    monkeypatch.setattr(builders, limit, value)
+    found = lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder).to_frame()
+    pd.testing.assert_frame_equal(found, expected, rtol=1e-6)
 
 
 def test_a_sampled_threshold_is_close_to_the_median(monkeypatch):

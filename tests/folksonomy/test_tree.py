@@ -1,5 +1,4 @@
 import math
-from types import SimpleNamespace
 
 import networkx as nx
 import pandas as pd
@@ -62,15 +61,12 @@ def test_fractional_and_huge_counts_are_not_squeezed():
     assert lsprof.Locale(corpus).similarity("x", "y") == pytest.approx(0.75 / 70_000.25, rel=1e-6)
 
 
-def test_jobs_that_are_too_large_are_refused_before_they_start(monkeypatch):
+def test_jobs_that_are_too_large_are_refused_before_they_start():
     wide = lsprof.Locale(
         from_profiles({"a": {f"t{n}": 1 for n in range(builders.MOST_TAGS_FOR_SC_EXACT + 1)}})
     )
     with pytest.raises(lsprof.InputError, match="sc-exact builder takes at most"):
         wide.folksonomy(builder="sc-exact")
-    monkeypatch.setattr(builders.psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
-    with pytest.raises(lsprof.InputError, match="--builder ms"):
-        wide.folksonomy()
     assert len(wide.folksonomy(builder="ms")) == len(wide.corpus.tags)
 
 
