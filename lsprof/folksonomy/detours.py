@@ -112,7 +112,7 @@ def choose_parents(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The parent and similarity of each child's incoming edge of highest cost (Algorithm 2)."""
     parents, similarities = np.full(len(children), ROOT), np.zeros(len(children))
-    scratch, space = np.empty((6, len(rank)), graph.stored.dtype), row_space(graph.index)
+    scratch, space = np.empty((6, len(rank)), graph.stored.dtype), row_space(graph.counts)
     found, threshold = np.empty(len(rank) + 1, np.int64), graph.threshold
     stored, through_root = graph.stored, 2 * (1 - threshold)
     for node in range(len(rank)):
@@ -158,7 +158,7 @@ def delete_cheapest_edges(whole: Graph) -> None:
 
     Costs only grow as edges go, so an edge whose fresh cost is still the lowest on the heap is the cheapest.
     """
-    graph, size, space = whole.stored, len(whole.stored), row_space(whole.index)
+    graph, size, space = whole.stored, len(whole.stored), row_space(whole.counts)
     # Of equally cheap edges, that of the later parent goes first, then that of the later child.
     heap = [(0.0, -a, -b) for b in range(size) for a in range(b) if graph[a, b] >= 0]
     heapq.heapify(heap)

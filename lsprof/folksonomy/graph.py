@@ -20,7 +20,7 @@ BLOCK = 64
 class Graph(NamedTuple):
     stored: np.ndarray  # the rows of the first slots
     threshold: float
-    index: CountIndex
+    counts: CountIndex
     weighing: Weighing
 
 
@@ -42,15 +42,15 @@ def stored_edge(stored: np.ndarray, first: int, second: int) -> float:
 
 @kernel
 def compute_stored_rows(graph: Graph, nodes: np.ndarray) -> None:
-    space = row_space(graph.index)
+    space = row_space(graph.counts)
     for node in nodes:
         _compute_row(graph, node, space, graph.stored[node])
 
 
 @kernel
 def _compute_row(graph: Graph, node: int, space: RowSpace, row: np.ndarray) -> None:
-    terms = add_joint_sums(graph.index, graph.weighing, node, True, space.sums)
-    others, number = take_similarities(graph.index, graph.weighing, node, True, terms, space), row.dtype.type
+    terms = add_joint_sums(graph.counts, graph.weighing, node, True, space.sums)
+    others, number = take_similarities(graph.counts, graph.weighing, node, True, terms, space), row.dtype.type
     row.fill(NO_EDGE)
     for position, other in enumerate(others):
         similarity = number(space.values[position])
