@@ -4,6 +4,8 @@ import streamlit as st
 
 from lsprof.charts.similarity import weight_curve
 from lsprof.dashboard import panels, url
+from lsprof.dashboard.desk import current_desk
+from lsprof.geo.distance import say_miles
 from lsprof.settings import BUILDERS, DECAYS, MEASURES, Settings
 
 MEASURE_NAMES = {
@@ -23,7 +25,7 @@ _BANDS = (1.0, 2.0, 5.0, 10.0, 15.0, 25.0, 35.0, 50.0, 75.0, 100.0, 150.0, 250.0
 
 def read_settings() -> Settings:
     return Settings(
-        band=url.read_number("band", 0.1, 12_500, Settings.band),
+        band=url.read_number("band", 0.1, 12_500, current_desk().defaults().band),
         alpha=url.read_number("alpha", 0, 6, Settings.alpha),
         decay=url.read_choice("decay", DECAYS, Settings.decay),
         shrink=url.read_number("shrink", 0, 1000, Settings.shrink),
@@ -39,7 +41,7 @@ def band_slider(settings: Settings) -> None:
     st.select_slider(
         "How far counts as local",
         sorted({*_BANDS, settings.band}),
-        format_func="{:g} miles".format,
+        format_func=say_miles,
         help="The band of the paper's zone of indifference: everyone inside it counts in full.",
         **url.bound("band", settings.band),
     )

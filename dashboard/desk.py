@@ -17,7 +17,7 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.dashboard.background import Job
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo.density import Density
-from lsprof.geo.hubs import densest_places
+from lsprof.geo.hubs import densest_places, telling_band
 from lsprof.geo.place import Place
 from lsprof.profiling.examples import telling_user
 from lsprof.profiling.profiler import Profiler
@@ -56,18 +56,24 @@ class Desk:
         """The background job under this key, started now if no visitor has asked for it yet."""
         return self._jobs.get(key, Job, work)
 
+    def defaults(self) -> Settings:
+        """The usual settings, but with a narrower band for a corpus that lies within one."""
+        return Settings(self._lasting.get("band", telling_band, self.corpus.points, Settings.band))
+
     def example(self) -> Example:
         """What pages open on. It ignores the settings, so that a slider never changes the subject."""
-        return self._lasting.get("example", opening_example, self.corpus)
+        return self._lasting.get("example", opening_example, self.corpus, self.defaults())
 
     def example_user(self) -> str:
         example = self.example()
         return self._lasting.get(
-            "user", lambda: telling_user(self.locale(example.places[0], Settings()), example.pairs)
+            "user", lambda: telling_user(self.locale(example.places[0], self.defaults()), example.pairs)
         )
 
     def main_places(self) -> list[Place]:
-        return self._lasting.get("places", densest_places, self.corpus.points, Settings.band, _MAIN_PLACES)
+        return self._lasting.get(
+            "places", densest_places, self.corpus.points, self.defaults().band, _MAIN_PLACES
+        )
 
     def density(self) -> Density:
         return self._lasting.get("density", Density, self.corpus.points)

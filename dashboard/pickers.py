@@ -10,7 +10,7 @@ from lsprof.dashboard import url
 from lsprof.dashboard.desk import Desk
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.place import Place
-from lsprof.geo.search import GLOBAL, find_place
+from lsprof.geo.search import GLOBAL, named_place
 
 _MOST_TAG_OPTIONS = 3000
 _USER_OPTIONS = 60
@@ -18,15 +18,6 @@ _HOME_TOWN_MILES = 10
 
 # Anything can be typed. Enter takes the first option that matches, so matching is kept strict.
 _TYPED: dict[str, Any] = {"accept_new_options": True, "filter_mode": "prefix"}
-
-
-def named_place(given: str) -> Place | None:
-    """`find_place`, with bare coordinates named after a town that is close."""
-    place = find_place(given)
-    if place and not any(map(str.isalpha, place.name)):
-        near = gazetteer().name_near(place.lat, place.lon)
-        return Place(f"{place.name} ({near})", place.lat, place.lon) if near.startswith("near") else place
-    return place
 
 
 def home_area(lat: float, lon: float) -> Place | None:
@@ -68,6 +59,7 @@ def places_box(desk: Desk, label: str, default: list[Place], name: str, most: in
         **_TYPED,
         max_selections=most,
         select_all=False,
+        wrap=True,
         placeholder="Choose, or type any town",
         **url.bound(name, list(dict.fromkeys(map(place_key, places)))),
     )
@@ -99,6 +91,7 @@ def tags_box(desk: Desk, label: str, default: list[str], name: str, most: int | 
         **_TYPED,
         max_selections=most,
         select_all=False,
+        wrap=True,
         placeholder="Choose tags",
         **url.bound(name, tags),
     )
@@ -127,9 +120,8 @@ def user_box(
     def describe(user: str) -> str:
         row = corpus.row(user)
         about = corpus.users.iloc[row]
-        return " · ".join(
-            filter(None, [about["name"] or user, about["place"], f"{corpus.tags_per_user[row]} tags"])
-        )
+        name = about["name"] or (f"User {user}" if user.isdigit() else user)
+        return " · ".join(filter(None, [name, about["place"], f"{corpus.tags_per_user[row]} tags"]))
 
     labels = {each: describe(each) for each in dict.fromkeys([user, *offers["user"]])}
     if len(set(labels.values())) < len(labels):

@@ -11,6 +11,8 @@ from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import current_desk, served_desk
 from lsprof.dashboard.views import explore
 from lsprof.errors import InputError
+from lsprof.geo.distance import say_miles
+from lsprof.settings import Settings
 
 # By module, which is also the path in the URL.
 PAGES = {
@@ -34,12 +36,14 @@ def show_page() -> None:
     st.set_page_config(page_title=f"{current.title} · lsprof", page_icon="📍", layout="wide")
     st.html(text.STYLE)
     url.carry_over(current.title)
-    corpus = current_desk().corpus
+    corpus, band = current_desk().corpus, current_desk().defaults().band
     with st.container(gap=None):
         about = f"{len(corpus.users):,} users and {len(corpus.tags):,} tags"
         caution = (
             ". Simulated data shows how the method works, and nothing about real places." * corpus.simulated
         )
+        if band != Settings.band and "band" not in st.query_params:
+            about += f". Nearly all are in one area, so the band starts at {say_miles(band)}"
         text.small(f"{{}}: {about}{caution}", corpus.title)
         if st.query_params.get("data") == "upload" and "upload" not in st.session_state:
             text.notice(

@@ -12,6 +12,7 @@ from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.dashboard.views import compare_lists
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import say_miles
 from lsprof.geo.place import Place
 from lsprof.settings import Settings
 
@@ -43,7 +44,7 @@ def show() -> None:
             text.notice(str(error))
         return
     with where:
-        text.small(f"Users within {settings.band:g} miles: {wording.sizes(result.users)}.")
+        text.small(f"Users within {say_miles(settings.band)}: {wording.sizes(result.users)}.")
 
     bars, users = st.columns([1, 1], gap="medium")
     with bars:

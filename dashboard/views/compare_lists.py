@@ -33,24 +33,31 @@ def _share(title: str) -> Any:
 
 def differences(result: Comparison, tag: str, partners: list[str], most_partners: int) -> None:
     """The headline and the ranked pairs, with the row of the chosen pair selected."""
+    is_narrowed = st.query_params.get("only") == "True"
+    result = result.about(tag) if is_narrowed else result
     table = result.differences
-    if table.empty:
-        text.lead(result.headline)
-        _report_button(result)
-        return
     with st.container(gap=None):
-        text.lead("{}", wording.claim(table.iloc[0]))
-        text.plain(wording.evidence(table.iloc[0]))
+        if table.empty:
+            text.lead(result.headline)
+        else:
+            text.lead("{}", wording.claim(table.iloc[0]))
+            text.plain(wording.evidence(table.iloc[0]))
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.heading("Pairs that differ: click one")
-        panels.download("differences", table, "CSV")
+        if len(table):
+            text.heading("Pairs that differ: click one")
+            panels.download("differences", table, "CSV")
         _report_button(result)
+        if len(table) or is_narrowed:
+            st.toggle("Only the tag chosen below", **url.bound("only", is_narrowed))
+    if table.empty:
+        return
     shown = wording.readable(table.head(_MOST_ROWS))
 
     def pick() -> None:
         selection = st.session_state["differences"]["selection"]
         for position in [*(cell[0] for cell in selection["cells"]), *selection["rows"]][:1]:
             first, second = shown.iloc[position][["tag_a", "tag_b"]]
+            first, second = (second, first) if second == tag else (first, second)
             others = list(dict.fromkeys([second, *result.partners(first)[:2]]))
             url.write(tag=first, skip=None, **{"with": others[:most_partners]})
 
@@ -72,7 +79,7 @@ def differences(result: Comparison, tag: str, partners: list[str], most_partners
         selection_mode=["single-row", "single-cell"],
     )
     cut = f" The first {_MOST_ROWS} are shown; the CSV has all." * (len(table) > _MOST_ROWS)
-    text.small(f"{wording.summary(len(table), result.pairs_searched, result.fdr)}{cut} {wording.HOW_TO_READ}")
+    text.small(f"{result.summary}{cut} {wording.HOW_TO_READ}")
 
 
 def _report_button(result: Comparison) -> None:

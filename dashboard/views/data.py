@@ -148,8 +148,8 @@ def _distributions(desk: Desk) -> None:
         panels.header("The commonest tags", "tags", tags)
         panels.chart("tags", count_bars(tags.head(_TOP_TAGS)), "The number of users of the commonest tags")
     for column, title, sizes, measured, things in (
-        (by_user, "How many tags users have", corpus.tags_per_user, "tags", "users"),
-        (by_tag, "How many users tags have", corpus.users_per_tag, "users", "tags"),
+        (by_user, "Tags per user", corpus.tags_per_user, "tags", "users"),
+        (by_tag, "Users per tag", corpus.users_per_tag, "users", "tags"),
     ):
         with column:
             name = f"{things}-by-{measured}"

@@ -17,6 +17,7 @@ from lsprof.evaluation.labelling import labelling_by_distance
 from lsprof.evaluation.protocol import FEWEST_USERS, Protocol
 from lsprof.evaluation.results import OURS, Evaluation
 from lsprof.evaluation.tuning import tune
+from lsprof.geo.distance import say_miles
 from lsprof.settings import Settings
 
 _RIGHT = "right, of the top five (P@5)"
@@ -45,7 +46,7 @@ def show() -> None:
     if workable is None:
         text.notice(
             f"This corpus is too small to test: no place has {FEWEST_USERS} users with two or more tags "
-            f"within {settings.band:g} miles. A wider band, under Settings, may gather enough."
+            f"within {say_miles(settings.band)}. A wider band, under Settings, may gather enough."
         )
     elif run == "no":
         with verdict:

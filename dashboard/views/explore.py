@@ -12,19 +12,19 @@ from lsprof.contrast.wording import TREE_KEY
 from lsprof.dashboard import controls, maps, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import say_miles
 from lsprof.geo.place import Place
-from lsprof.settings import Settings
 
 _MAP_WIDTH_IN_BANDS = 26
 
 
 def prepare(desk: Desk) -> None:
     """Compute what the first view needs, in the order that it is drawn."""
-    locale = desk.locale(desk.example().places[0], Settings())
+    locale = desk.locale(desk.example().places[0], desk.defaults())
     desk.main_places()
     desk.density()
     moved_parents(locale, [desk.example().tag])
-    desk.profiler(Settings()).predict(user=desk.example_user())
+    desk.profiler(desk.defaults()).predict(user=desk.example_user())
 
 
 def show() -> None:
@@ -91,6 +91,7 @@ def _map(desk: Desk, locale: Locale, pinned: list[Place], colours: dict[str, str
         layers,
         view_around(locale.place, band),
         lambda at: url.write(at=at, skip=None),
+        height=405,
     )
     users, share = locale.evidence()
     if locale.place is None:
@@ -98,11 +99,11 @@ def _map(desk: Desk, locale: Locale, pinned: list[Place], colours: dict[str, str
     elif users:
         counted = f"{users:,} user{'s' * (users > 1)}"
         text.plain(
-            f"{{}} within {band:g} miles (the ring), with {{}} of the weight.", counted, f"{share:.0%}"
+            f"{{}} within {say_miles(band)} (the ring), with {{}} of the weight.", counted, f"{share:.0%}"
         )
     else:
         nearest = locale.nearest_place_with_data()
-        text.notice(f"Nobody is within {band:g} miles of here, so this is mostly the global picture.")
+        text.notice(f"Nobody is within {say_miles(band)} of here, so this is mostly the global picture.")
         st.button(
             "Go to the nearest place with data",
             on_click=url.write,
@@ -116,7 +117,7 @@ def _tree(desk: Desk, locale: Locale, method: tuple[str, str], default_tag: str,
     panels.header(f"The tree of tags: {locale.name}", "tree", lambda: locale.folksonomy(*method).to_frame())
     label = "Search for a tag, or click one below"
     tag = pickers.tag_box(desk, label, default_tag, resets=tree_panel.OF_THE_FOCUS)
-    tree_panel.draw("tree", locale, method, tag, colour, rows=26)
+    tree_panel.draw("tree", locale, method, tag, colour, rows=24)
     text.small(f"{TREE_KEY} +N counts the tags below one.")
     return tag
 

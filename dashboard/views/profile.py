@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from geopy.distance import great_circle
 
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.style import place_colours
@@ -19,15 +20,14 @@ _TOP = 8
 def show() -> None:
     desk, settings = current_desk(), controls.read_settings()
     example, source = desk.example(), url.read_choice("from", _SOURCES, "user")
-    inputs, results = st.columns([1, 2.3], gap="medium")
+    inputs, results = st.columns([1, 2], gap="medium")
     with inputs:
         text.heading("Whose profile?")
         st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("from", source))
         user, seen, hidden, home = _subject(desk, source)
         here = pickers.place_box(desk, "Where they are", home, name="home")
-        elsewhere = next(
-            (place for place in (*example.places, *desk.main_places()) if not _is_near(place, here)), None
-        )
+        others = (*example.places, *desk.main_places())
+        elsewhere = next((place for place in others if not _is_near(place, here, settings.band)), None)
         there = pickers.place_box(desk, "What if they moved to", elsewhere, name="move")
         model = url.read_choice("model", _MODELS, "boosted")
         st.radio(
@@ -66,8 +66,8 @@ def show() -> None:
                 _reasons(locales[side], lists[side], locales[1 - side], lists[1 - side])
 
 
-def _is_near(place: Place, other: Place | None) -> bool:
-    return other is not None and abs(place.lat - other.lat) + abs(place.lon - other.lon) < 2
+def _is_near(place: Place, other: Place | None, band: float) -> bool:
+    return other is not None and great_circle((place.lat, place.lon), (other.lat, other.lon)).miles < 2 * band
 
 
 def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:
@@ -99,6 +99,7 @@ def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], lis
 
 def _summary(locales: list[Locale], lists: list[pd.DataFrame], hidden: list[str] | None) -> None:
     here, there = (set(each["tag"]) for each in lists)
+    change = "A move to {}" if locales[1].place else "The {} model"
     if hidden is not None:
         hits = f"{len(here & set(hidden))} of {len(here)}"
         text.lead(
@@ -107,10 +108,10 @@ def _summary(locales: list[Locale], lists: list[pd.DataFrame], hidden: list[str]
             locales[0].name,
         )
     elif changed := [tag for tag in lists[1]["tag"] if tag not in here]:
-        text.lead("A move to {} brings in {}.", locales[1].name, ", ".join(changed))
+        text.lead(change + " brings in {}.", locales[1].name, ", ".join(changed))
     else:
         text.lead(
-            "A move to {} brings in no new tag." if there else "No tag can be predicted in {}.",
+            change + " brings in no new tag." if there else "No tag can be predicted in {}.",
             locales[1].name,
         )
 
@@ -127,28 +128,34 @@ def _predictions(
     text.small(locale.describe_evidence() if locale.place else "The global model: location is ignored.")
 
 
+def _others(locale: Locale, user: str, *tags: str) -> pd.DataFrame:
+    users = locale.users_with(*tags)
+    return users[users["user"] != user]
+
+
+def _share(locale: Locale, seen: str, predicted: str, user: str) -> str:
+    both, either = len(_others(locale, user, seen, predicted)), len(_others(locale, user, seen))
+    return f"{both / either:.0%} ({both:,} of {either:,})" if either else "none to count"
+
+
 def _reasons(locale: Locale, predictions: pd.DataFrame, other: Locale, others: pd.DataFrame) -> None:
     """For each tag that only this place predicts: the users behind it, and its way through both trees."""
     only_here = predictions[~predictions["tag"].isin(others["tag"])]
-    text.heading(f"Why {locale.name} differs" if len(only_here) else f"Why, in {locale.name}")
+    text.heading(f"{locale.name}: why it differs" if len(only_here) else f"{locale.name}: why")
     for row in (only_here if len(only_here) else predictions).head(4).itertuples():
         with st.container(gap=None):
             if pd.isna(row.because):
                 text.plain("{} is common here; no seen tag points to it.", row.tag)
                 continue
-            both = locale.users_with(row.because, row.tag)
-            both = both[both["user"] != row.user]
-            there = (other.users_with(row.because, row.tag)["user"] != row.user).sum()
+            here, there = (_share(each, row.because, row.tag, row.user) for each in (locale, other))
             text.plain(
-                f"{{}} comes from {{}}: {len(both):,} other users have both here, and {there:,} there.",
-                row.tag,
-                row.because,
+                f"Other users with {{}} who have {{}}: {here} here, and {there} there.", row.because, row.tag
             )
             for label, each in (("Tree here", locale), ("Tree there", other)):
                 text.small(
                     f"{label}: {' → '.join(each.folksonomy().route(row.because, row.tag)) or 'not connected'}"
                 )
-            if len(both):
+            if len(both := _others(locale, row.user, row.because, row.tag)):
                 text.small(
                     f"Such as {', '.join(both['name'].where(both['name'] != '', both['user']).head(3))}"
                 )

@@ -13,6 +13,7 @@ from lsprof.charts.style import place_colours
 from lsprof.charts.tree import local_tree
 from lsprof.contrast import wording
 from lsprof.contrast.comparison import Comparison
+from lsprof.geo.distance import say_miles
 
 _CHARTED_PAIRS, _PAIRS_WITH_BARS, _MOST_ROWS = 20, 6, 500
 _STYLE = """
@@ -43,19 +44,20 @@ def _findings(result: Comparison) -> list[str | go.Figure]:
     """The largest differences, their similarities, and the trees around the first."""
     table, colours = result.differences, place_colours(locale.name for locale in result.locales)
     pairs = list(zip(table["tag_a"], table["tag_b"], strict=True))[:_PAIRS_WITH_BARS]
+    focus = result.only_tag or pairs[0][0]
     parts: list[str | go.Figure] = [
         "<h2>Pairs that differ</h2>",
-        _paragraph(f"{wording.summary(len(table), result.pairs_searched, result.fdr)} {wording.HOW_TO_READ}"),
+        _paragraph(f"{result.summary} {wording.HOW_TO_READ}"),
         difference_intervals(table.head(_CHARTED_PAIRS), colours),
         _table(wording.readable(table)),
         "<h2>Their similarities, with 95% intervals</h2>",
         similarity_bars(result.similarities(pairs), colours),
-        f"<h2>The trees around {escape(pairs[0][0])}</h2>",
+        f"<h2>The trees around {escape(focus)}</h2>",
         _paragraph(wording.TREE_KEY),
         '<div class="trees">',
     ]
     for locale in result.locales:
-        tree = local_tree(locale, pairs[0][0], result.measure, result.builder, 14, colours[locale.name])
+        tree = local_tree(locale, focus, result.measure, result.builder, 14, colours[locale.name])
         parts += [f"<div><h3>{escape(locale.name)}</h3>", tree, "</div>"]
     return [*parts, "</div>"]
 
@@ -65,7 +67,7 @@ def comparison_report(result: Comparison) -> str:
     corpus, settings, diff = result.corpus, result.locales[0].settings, result.tree_diff()
     title = escape(f"{' against '.join(result.names)}: {corpus.title}")
     about = (
-        f"Users: {wording.sizes(result.users)}. Band {settings.band:g} miles, alpha {settings.alpha:g}, "
+        f"Users: {wording.sizes(result.users)}. Band {say_miles(settings.band)}, alpha {settings.alpha:g}, "
         f"{settings.decay} decay, shrinkage {settings.shrink:g}, {result.measure}, {result.builder}."
     )
     caution = "This corpus is simulated: it shows how the method works, and nothing about real places."

@@ -35,6 +35,7 @@ def compare(
             metavar="PLACE", help="A city or LAT,LON. Give two to six, or one against everywhere else."
         ),
     ] = None,
+    tag: Annotated[str | None, typer.Option(help="Keep only the pairs of this tag.")] = None,
     show: Annotated[Table | None, typer.Option(help=TABLE_HELP)] = None,
     output_format: Annotated[
         Literal["text", "csv", "json", "html"],
@@ -50,6 +51,8 @@ def compare(
     """Find the pairs of tags that go together differently in some places, beyond chance."""
     from lsprof.contrast import comparison, wording
 
+    if tag is not None and (not at or show not in (None, "pairs")):
+        raise InputError("--tag narrows the pairs that differ: give it with --at, and without --show.")
     if show in ("tags", "cities") or not at:
         if at or output_format == "html" or show not in (None, "tags", "cities"):
             raise InputError(
@@ -57,9 +60,10 @@ def compare(
             )
         return write_table(_overview(corpus, settings, show == "cities"), output_format)
     result = comparison.compare(corpus, at, settings, measure=measure, builder=builder, fdr=fdr)
+    result = result if tag is None else result.about(tag)
     note(result.headline)
     if len(result.differences):
-        note(wording.summary(len(result.differences), result.pairs_searched, fdr))
+        note(result.summary)
     if output_format == "html":
         from lsprof.charts import comparison_report
 

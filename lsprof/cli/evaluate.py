@@ -90,7 +90,7 @@ def tune(
     """Find the best band and alpha, counting "ignore location" among the options."""
     from lsprof.evaluation import tuning
 
-    bands, alphas = try_band or tuning.BANDS, try_alpha or tuning.ALPHAS
+    bands, alphas = try_band or None, try_alpha or tuning.ALPHAS
     with progress_bar() as progress:
         found = tuning.tune(
             corpus, settings, model=model, bands=bands, alphas=alphas, progress=progress, **protocol

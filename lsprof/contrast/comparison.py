@@ -1,8 +1,9 @@
 """Two to six places side by side."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -49,13 +50,17 @@ class Comparison:
     measure: str
     builder: str
     fdr: float
+    only_tag: str | None = None
     _tree_diffs: dict[int | None, TreeDiff] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Comparison on {self.corpus.title}: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        return self.differences.to_html(max_rows=20, index=False)
+        table = wording.readable(self.differences).to_html(
+            max_rows=20, index=False, float_format="{:.2g}".format
+        )
+        return f"<p>{escape(f'{self.corpus.title}: {self.headline}')}</p>{table}"
 
     @property
     def corpus(self) -> Corpus:
@@ -80,12 +85,23 @@ class Comparison:
     def headline(self) -> str:
         """The strongest real difference in plain words, or that there is none."""
         if self.differences.empty:
-            return wording.no_difference(self.users, self.pairs_searched)
+            return wording.no_difference(self.users, self.pairs_searched, self.only_tag)
         return wording.difference(self.differences.iloc[0])
 
     def to_frame(self) -> pd.DataFrame:
         """A copy of `differences`."""
         return self.differences.copy()
+
+    def about(self, tag: str) -> "Comparison":
+        """The same comparison, with only one tag's pairs. Their q-values still allow for the whole search."""
+        tag, table = self.corpus.tags[self.corpus.tags.column(tag)], self.differences
+        kept = table[(table["tag_a"] == tag) | (table["tag_b"] == tag)]
+        return replace(self, differences=kept.reset_index(drop=True), only_tag=tag)
+
+    @property
+    def summary(self) -> str:
+        """How many pairs were found, of how many."""
+        return wording.summary(len(self.differences), self.pairs_searched, self.fdr, self.only_tag)
 
     @cached_property
     def more_common(self) -> pd.DataFrame:

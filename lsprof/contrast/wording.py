@@ -6,6 +6,7 @@ import pandas as pd
 from lsprof.contrast.groups import ELSEWHERE
 from lsprof.contrast.tree_diff import TreeDiff
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import say_miles
 
 HOW_TO_READ = (
     "“7 of 9” means that 9 users there have the first tag, and 7 of them the second too. The difference is "
@@ -50,17 +51,21 @@ def sizes(users: dict[str, int]) -> str:
     return "; ".join(f"{count:,} {_in(place)}" for place, count in users.items())
 
 
-def no_difference(users: dict[str, int], searched: int) -> str:
+def _with(tag: str | None) -> str:
+    return "" if tag is None else f" with “{tag}”"
+
+
+def no_difference(users: dict[str, int], searched: int, tag: str | None) -> str:
     if not searched:
         return f"There are too few users to tell a difference from chance ({sizes(users)}): try a wider band."
     return (
-        f"No pair of tags differs by more than chance, of {searched:,} tested. "
+        f"No pair of tags{_with(tag)} differs by more than chance, of {searched:,} tested. "
         f"The fewer the users, the larger a difference must be to show ({sizes(users)})."
     )
 
 
-def summary(found: int, searched: int, fdr: float) -> str:
-    pairs = "1 pair differs" if found == 1 else f"{found:,} pairs differ"
+def summary(found: int, searched: int, fdr: float, tag: str | None) -> str:
+    pairs = f"1 pair{_with(tag)} differs" if found == 1 else f"{found:,} pairs{_with(tag)} differ"
     return (
         f"{pairs}, of {searched:,} tested. At most {100 * fdr:g}% of such findings are expected to be chance."
     )
@@ -84,7 +89,7 @@ def agreement(diff: TreeDiff) -> str:
 
 def nobody_in(locale: Locale) -> str:
     """Why no user speaks for a place."""
-    band = f"{locale.settings.band:g} miles"
+    band = say_miles(locale.settings.band)
     if locale.place is None:
         return f"Every user is within {band} of these places, so there is nowhere else: narrow the band."
     if locale.in_band.any():

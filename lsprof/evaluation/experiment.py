@@ -14,6 +14,7 @@ from lsprof.evaluation.protocol import Protocol
 from lsprof.evaluation.results import GLOBAL_SUFFIX, OURS, PAPERS, Evaluation, ranking_name, variant_name
 from lsprof.evaluation.running import Study, best_option, fit_and_score
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.hubs import telling_band
 from lsprof.geo.place import Place
 from lsprof.profiling.baselines import LocalPopularity, NeighbourModel
 from lsprof.profiling.boosted import BoostedModel
@@ -83,6 +84,7 @@ def evaluate(
             corpus, places, papers[0].settings, MEASURES if full else ["mconf"]
         ),
         labelling=labelling_by_distance(corpus, settings.band),
+        telling_band=telling_band(corpus.points, settings.band),
     )
 
 

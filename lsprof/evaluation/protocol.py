@@ -8,6 +8,7 @@ import numpy as np
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import say_miles
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place, PlaceLike
 from lsprof.geo.search import find_place
@@ -87,7 +88,7 @@ class Protocol:
             if len(users[place]) < FEWEST_USERS:
                 raise InputError(
                     f"{place} has {len(users[place])} users of its own with more than {self.more_than} "
-                    f"tags within {band:g} miles, and needs {FEWEST_USERS}: "
+                    f"tags within {say_miles(band)}, and needs {FEWEST_USERS}: "
                     "lower --more-than or widen --band."
                 )
         return users
@@ -130,7 +131,7 @@ class Protocol:
         workable = self.largest_workable_threshold(corpus, band)
         remedy = f"try --more-than {workable}" if workable else "try a wider --band, or a larger corpus"
         users = f"{FEWEST_USERS} users with more than {self.more_than} tags"
-        return f"No place has {users} within {band:g} miles: {remedy}."
+        return f"No place has {users} within {say_miles(band)}: {remedy}."
 
 
 def hold_out(corpus: Corpus, place: Place, rows: np.ndarray, random: np.random.Generator) -> Trial:

@@ -10,6 +10,7 @@ import pandas as pd
 from lsprof.evaluation.labelling import Labelling
 from lsprof.evaluation.metrics import METRICS, Estimate, over_places
 from lsprof.evaluation.protocol import Protocol
+from lsprof.geo.distance import say_miles
 from lsprof.profiling.model import NO_TAG
 from lsprof.profiling.paper import RANKINGS
 from lsprof.settings import MEASURES, Settings
@@ -56,6 +57,7 @@ class Evaluation:
     scores: pd.DataFrame
     parents_differing: dict[str, float]
     labelling: Labelling | None
+    telling_band: float  # narrower than the band that was used, if nearly all users lay within that
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.models().round(3).to_string(index=False)}"
@@ -88,11 +90,16 @@ class Evaluation:
         here, places = over_places(ours).mean, len(ours.index.unique("place"))
         finding = "helps" if self.location_helps else "does not help"
         surety = "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
+        advice = (
+            f" Nearly all users are within one band, so try a band of {say_miles(self.telling_band)}."
+            if self.telling_band < self.settings.band
+            else ""
+        )
         return (
             f"Location {finding} on {self.corpus_title}: {here:.1%} of the top five predicted tags are "
             f"right with it and {here - gain.mean:.1%} without, a change of {100 * gain.mean:+.1f} points "
             f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; "
-            f"{len(ours):,} users in {places} place{'s' * (places > 1)})."
+            f"{len(ours):,} users in {places} place{'s' * (places > 1)}).{advice}"
         )
 
     def models(self) -> pd.DataFrame:

@@ -13,11 +13,12 @@ from lsprof.errors import InputError, require_choice
 from lsprof.evaluation.metrics import over_places
 from lsprof.evaluation.protocol import Protocol
 from lsprof.evaluation.running import Study, score
+from lsprof.geo.hubs import telling_band
 from lsprof.profiling.model import Model
 from lsprof.profiling.profiler import MODELS
 from lsprof.settings import Settings
 
-BANDS = (5.0, 15.0, 50.0, 150.0, 500.0)
+_BANDS_IN_TENTHS = (1, 3, 10, 30, 100)
 ALPHAS = (1.0, 2.0, 4.0)
 
 
@@ -52,7 +53,7 @@ def tune(
     settings: Settings | None = None,
     *,
     model: str = "boosted",
-    bands: Sequence[float] = BANDS,
+    bands: Sequence[float] | None = None,
     alphas: Sequence[float] = ALPHAS,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -60,12 +61,15 @@ def tune(
 ) -> Tuning:
     """Try every band with every alpha, and ignoring location, on the same users.
 
-    Those users, and one ranker for each fold, come from `settings`; ignoring location has its own ranker.
+    By default the bands run from 5 to 500 miles, and are narrower for a corpus within one city.
+    The users, and one ranker for each fold, come from `settings`; ignoring location has its own ranker.
     It wins unless the best of the others beats it by a paired test, corrected for their number.
     The other arguments are those of `evaluate`.
     """
     require_choice("model", model, MODELS)
     settings = settings or Settings()
+    if bands is None:
+        bands = [share * telling_band(corpus.points, Settings.band) / 10 for share in _BANDS_IN_TENTHS]
     grid = [
         replace(settings, band=band, alpha=alpha)
         for band, alpha in product(sorted({*bands}), sorted({*alphas} - {0}))

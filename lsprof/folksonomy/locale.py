@@ -15,7 +15,7 @@ from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.measures import measure_code
 from lsprof.folksonomy.rows import LOCAL, TagTotals, Weighing, similarity_row, tag_totals, weigh
 from lsprof.folksonomy.tree import Folksonomy
-from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.geo.distance import miles_between, say_miles, unit_vectors
 from lsprof.geo.hubs import nearest_hub
 from lsprof.geo.place import Place, PlaceLike
 from lsprof.geo.search import GLOBAL, find_place
@@ -95,7 +95,7 @@ class Locale:
 
     def describe_evidence(self) -> str:
         """`evidence` in a sentence, which offers another place where this one has no users."""
-        (users, share), band = self.evidence(), f"within {self.settings.band:g} miles"
+        (users, share), band = self.evidence(), f"within {say_miles(self.settings.band)}"
         if users:
             counted = "1 user is" if users == 1 else f"{users:,} users are"
             return f"{counted} {band}, with {share:.0%} of the weight."

@@ -23,3 +23,7 @@ def miles_between(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def chord_length(miles: float) -> float:
     """The straight-line distance between `unit_vectors` that are `miles` apart, for k-d trees."""
     return 2 * float(np.sin(min(miles / EARTH_RADIUS_MILES, np.pi) / 2))
+
+
+def say_miles(miles: float) -> str:
+    return f"{miles:g} mile{'s' * (miles != 1)}"

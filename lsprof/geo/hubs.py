@@ -7,11 +7,13 @@ from scipy.spatial import KDTree
 from lsprof.geo.distance import chord_length, miles_between, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.place import Place
-from lsprof.geo.search import find_place
+from lsprof.geo.search import named_place
 
 _MOST_CELLS_TRIED = 3000
 _CELLS_PER_BAND = 4
 _USERS_IN_A_HUB = 20
+_NARROWER_BANDS = (25.0, 10.0, 5.0, 2.0, 1.0)
+_POINTS_SAMPLED = 5000
 
 
 def _cubes(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
@@ -49,7 +51,7 @@ def town_at(point: np.ndarray, band: float) -> Place:
     lat, lon = map(float, degrees(point))
     row = gazetteer().largest_near(lat, lon, band / 2)
     digits = max(0, int(np.ceil(np.log10(400 / band))))
-    place = find_place((round(lat, digits), round(lon, digits))) if row is None else gazetteer().place(row)
+    place = named_place((round(lat, digits), round(lon, digits))) if row is None else gazetteer().place(row)
     assert place is not None
     return place
 
@@ -81,6 +83,23 @@ def densest_places(points: np.ndarray, band: float, count: int, min_users: int =
             found[place] = users
             taken = np.column_stack([taken, point])
     return sorted(found, key=lambda place: -found[place])
+
+
+def telling_band(points: np.ndarray, band: float) -> float:
+    """`band`, unless one place then holds nine points in ten: if so, a band that sets two places apart."""
+    points = points[:, np.random.default_rng(0).permutation(points.shape[1])[:_POINTS_SAMPLED]]
+
+    def crowding(miles: float) -> tuple[float, int]:
+        places = densest_places(points, miles, 2)
+        within = (miles_between(points, unit_vectors(place.lat, place.lon)) <= miles for place in places)
+        return max((mask.mean() for mask in within), default=0.0), len(places)
+
+    if crowding(band)[0] > 0.9:
+        for narrower in _NARROWER_BANDS:
+            share, places = crowding(narrower)
+            if narrower < band and share <= 0.75 and places == 2:
+                return narrower
+    return band
 
 
 def nearest_hub(points: np.ndarray, place: Place, band: float) -> Place:

@@ -41,10 +41,19 @@ def find_place(place: PlaceLike) -> Place | None:
     return Place(f"{round(point.lat, 4):.10g}, {round(point.lon, 4):.10g}", point.lat, point.lon)
 
 
+def named_place(given: PlaceLike) -> Place | None:
+    """`find_place`, with bare coordinates named after a town that is close. That name leads back to them."""
+    place = find_place(given)
+    if place and not any(map(str.isalpha, place.name)):
+        near = gazetteer().name_near(place.lat, place.lon)
+        return Place(f"{place.name} ({near})", place.lat, place.lon) if near.startswith("near") else place
+    return place
+
+
 def _search(text: str) -> Place | None:
     if text.casefold() == GLOBAL:
         return None
-    if numbers := _TWO_NUMBERS.fullmatch(text):
+    if numbers := _TWO_NUMBERS.fullmatch(text.partition(" (near ")[0]):
         return find_place((float(numbers[1]), float(numbers[2])))
     if _COMPASS_POINTS.fullmatch(text) and any(map(str.isdigit, text)):
         return find_place(_read_compass_points(text))

@@ -165,6 +165,17 @@ def test_bad_places_get_one_sentence(demo, places, cause):
         lsprof.compare(demo, places)
 
 
+def test_one_tags_pairs_keep_the_q_values_of_the_whole_search(result):
+    narrowed = result.about("Energy")
+    expected = result.differences.query("tag_a == 'energy' or tag_b == 'energy'").reset_index(drop=True)
+    assert 0 < len(expected) < len(result.differences)
+    pd.testing.assert_frame_equal(narrowed.differences, expected)
+    assert "with “energy”" in narrowed.summary
+    assert result.about("coffee").headline.startswith("No pair of tags with “coffee” differs")
+    words = ["compare", "demo", "--at", CITIES[0], "--at", CITIES[1], "--tag", "energy", "--format", "json"]
+    assert len(json.loads(command_line.run(*words).out)) == len(expected)
+
+
 def test_the_command_prints_the_same_table_in_every_format(result):
     def run(*options):
         done = command_line.run("compare", "demo", "--at", CITIES[0], "--at", CITIES[1], *options)

@@ -13,7 +13,7 @@ from lsprof import InputError, Settings, find_place
 from lsprof.geo.density import Density
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
-from lsprof.geo.hubs import densest_places, snap_to_grid
+from lsprof.geo.hubs import densest_places, snap_to_grid, telling_band
 from lsprof.geo.zone import zone_weights
 
 positions = st.tuples(st.floats(-90, 90), st.floats(-180, 180))
@@ -103,6 +103,12 @@ def test_the_densest_places_do_not_overlap_and_span_the_date_line():
     places = densest_places(unit_vectors(*np.transpose(spots)), 50, 9, min_users=20)
     assert [place.name for place in places[:1]] == ["Houston, TX"]
     assert [round(abs(place.lon)) for place in places[1:]] == [180]
+
+
+@pytest.mark.parametrize(("degrees_across", "band"), [(10, 50), (0.15, 2), (0, 50)])
+def test_the_band_narrows_only_where_that_sets_places_apart(degrees_across, band):
+    lat, lon = np.random.default_rng(0).random((2, 500)) * degrees_across
+    assert telling_band(unit_vectors(lat + 10, lon - 30), 50) == band
 
 
 def test_map_dots_count_everyone_and_show_no_home():
