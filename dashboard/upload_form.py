@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from lsprof.corpus.reading.queries import Preview
+from lsprof.corpus.reading.previews import Preview
 from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import keep_upload
 from lsprof.dashboard.uploads import Upload

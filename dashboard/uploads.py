@@ -12,7 +12,7 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.loading import load
 from lsprof.corpus.options import UPLOAD, checked
 from lsprof.corpus.reading.files import SUFFIXES
-from lsprof.corpus.reading.queries import Preview, preview
+from lsprof.corpus.reading.previews import Preview, preview
 from lsprof.errors import InputError
 
 _MARKER = "simulation.json"

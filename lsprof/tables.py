@@ -1,5 +1,7 @@
 """Result tables as text, CSV and JSON, for the command line and for downloads alike."""
 
+from html import escape
+
 import pandas as pd
 
 _FORMULA_START = r"\s*[=+\-@]|[\t\r]"
@@ -27,6 +29,12 @@ def to_csv(frame: pd.DataFrame, header: bool = True) -> str:
 def to_json(frame: pd.DataFrame) -> str:
     """A JSON array with an object a row, and all text exactly as it is."""
     return frame.to_json(orient="records", force_ascii=False, double_precision=15)
+
+
+def to_html(caption: str, frame: pd.DataFrame) -> str:
+    """A sentence and the table's first and last rows, for a notebook."""
+    table = frame.to_html(max_rows=20, index=False, na_rep="", float_format="{:.3g}".format)
+    return f"<p>{escape(caption)}</p>{table}"
 
 
 def to_text(frame: pd.DataFrame) -> str:

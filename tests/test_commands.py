@@ -62,6 +62,14 @@ def test_predict_takes_a_user_typed_tags_a_file_or_everyone(table, tmp_path):
     assert not {"a, b", "t0"} & set(rows("--tags", 't0, "a, b"', "--at", "Houston")["tag"])
     (tmp_path / "queries.csv").write_text("user;tag;city\nnew;t0;Houston\n")
     assert rows("--queries", tmp_path / "queries.csv")["user"].tolist() == ["new"] * 2
+    (tmp_path / "odd.csv").write_text("mail,knows,city\nz,t0,Houston\nz,t10,Houston\na,t10,Austin\n")
+    assert "--query-tag-column" in run("predict", table, "--queries", tmp_path / "odd.csv", check=False).err
+    columns = ["--query-user-column", "mail", "--query-tag-column", "knows"]
+    assert rows("--queries", tmp_path / "odd.csv", *columns)["user"].tolist() == list("zzaa")
+    pd.testing.assert_frame_equal(rows("--tags", "t0", "--tags", "t10"), rows("--tags", "t0,t10"))
+    assert (
+        "one --at" in run("predict", table, "--tags", "t0", "--at", "nyc", "--at", "Paris", check=False).err
+    )
     assert rows("--all")["user"].nunique() == len(lsprof.load(table).users)
 
 

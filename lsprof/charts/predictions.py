@@ -6,12 +6,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lsprof.charts.style import BLUE, GREY, figure, plain, rows_axis
+from lsprof.errors import InputError
 
 
 def prediction_bars(
     predictions: pd.DataFrame, colour: str = BLUE, hits: Collection[str] | None = None
 ) -> go.Figure:
     """One profile's rows of `Profiler.predict`. With `hits`, each tag is marked as right or wrong."""
+    if predictions["user"].nunique() > 1:
+        raise InputError("These bars are for one profile: pick the rows of one user first.")
     rows, is_chance = list(predictions.itertuples()), "global_score" in predictions
     missed = [hits is not None and row.tag not in hits for row in rows]
     labels, hovers = [], []

@@ -10,10 +10,10 @@ from lsprof.cli.options import (
     FormatOption,
     MeasureOption,
     OverwriteOption,
-    PlaceOption,
     PlacesOption,
     SchedulerOption,
     option_groups,
+    place_option,
     zone_options,
 )
 from lsprof.cli.output import note, progress_bar, write, write_table
@@ -33,11 +33,11 @@ def note_evidence(locale: "Locale") -> None:
 
 
 @commands.command()
-@option_groups(settings=zone_options, corpus=corpus_options)
+@option_groups(at=place_option, settings=zone_options, corpus=corpus_options)
 def tree(
     corpus: Any,
     settings: Settings,
-    at: PlaceOption = "global",
+    at: str | None,
     measure: MeasureOption = "mconf",
     builder: BuilderOption = "sc",
     output_format: Annotated[

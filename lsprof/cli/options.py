@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from lsprof.errors import InputError
 from lsprof.settings import Builder, Decay, Measure, Settings
 
 PLACE_HELP = "A city, LAT,LON or 'global'."
@@ -14,7 +15,6 @@ PLACE_HELP = "A city, LAT,LON or 'global'."
 FormatOption = Annotated[
     Literal["text", "csv", "json"], typer.Option("--format", help="How to print results.")
 ]
-PlaceOption = Annotated[str, typer.Option("--at", metavar="PLACE", help=PLACE_HELP)]
 PlacesOption = Annotated[list[str], typer.Option("--at", metavar="PLACE", help=f"{PLACE_HELP} Repeatable.")]
 MeasureOption = Annotated[Measure, typer.Option(help="The similarity between tags.")]
 BuilderOption = Annotated[Builder, typer.Option(help="How each tag's parent is chosen.")]
@@ -23,6 +23,15 @@ OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace what
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
 ]
+
+
+def place_option(
+    at: Annotated[list[str] | None, typer.Option(metavar="PLACE", help=PLACE_HELP)] = None,
+) -> str | None:
+    """One place. Other commands take several, so a second is refused rather than allowed to win."""
+    if at and len(at) > 1:
+        raise InputError(f"This command takes one --at, not {len(at)}.")
+    return at[0] if at else None
 
 
 def zone_options(

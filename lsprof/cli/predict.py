@@ -13,10 +13,11 @@ from lsprof.cli.options import (
     SchedulerOption,
     SeedOption,
     option_groups,
+    place_option,
     zone_options,
 )
 from lsprof.cli.output import note, progress_bar, write_table
-from lsprof.cli.reading import corpus_options
+from lsprof.cli.reading import corpus_options, query_options
 from lsprof.errors import InputError
 from lsprof.settings import Settings
 
@@ -24,21 +25,20 @@ commands = typer.Typer()
 
 
 @commands.command()
-@option_groups(settings=zone_options, corpus=corpus_options)
+@option_groups(at=place_option, reading=query_options, settings=zone_options, corpus=corpus_options)
 def predict(
     corpus: Any,
+    at: str | None,
     settings: Settings,
+    reading: dict[str, Any],
     user: Annotated[str | None, typer.Option(metavar="ID", help="Complete a stored user's profile.")] = None,
     tags: Annotated[
-        str | None, typer.Option(metavar="A,B", help='Seen tags; quote one with a comma: "a, b".')
+        list[str] | None, typer.Option(metavar="A,B", help='Seen tags; quote one with a comma: "a, b".')
     ] = None,
     queries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table like DATA, to complete.")
     ] = None,
     everyone: Annotated[bool, typer.Option("--all", help="Complete every stored user's profile.")] = False,
-    at: Annotated[
-        str | None, typer.Option(metavar="PLACE", help="Default: the user's home, or global.")
-    ] = None,
     model: Annotated[Literal["boosted", "paper", "cf-knn", "popularity"], typer.Option()] = "boosted",
     top: Annotated[int, typer.Option(min=1, help="How many tags to predict for each profile.")] = 5,
     specificity: Annotated[
@@ -53,7 +53,7 @@ def predict(
     scheduler: SchedulerOption = None,
     output_format: FormatOption = "text",
 ) -> None:
-    """Predict the tags that profiles lack, and say why."""
+    """Predict the tags that profiles lack, and say why. Without --at, a stored user is at home."""
     from lsprof.folksonomy.locale import Locale
     from lsprof.profiling.profiler import Profiler
 
@@ -64,6 +64,8 @@ def predict(
         raise InputError(
             "--at does not go with --queries or --all: each profile is completed at its own position."
         )
+    if queries is None and any(reading.values()):
+        raise InputError("The --query options describe the file of --queries, and there is none.")
     if load and (settings, model, seed) != (Settings(), "boosted", 0):
         raise InputError("A saved profiler brings its own model, seed and settings: leave those options out.")
     seen = None if tags is None else _split_tags(tags, corpus)
@@ -79,7 +81,7 @@ def predict(
     if in_bulk:
         with progress_bar() as progress:
             found = profiler.predict_many(
-                queries, top, specificity=specificity, scheduler=scheduler, progress=progress
+                queries, top, specificity=specificity, scheduler=scheduler, progress=progress, **reading
             )
     else:
         found = profiler.predict(seen, at, top, user=user, specificity=specificity)
@@ -88,15 +90,11 @@ def predict(
     write_table(found, output_format)
 
 
-def _split_tags(text: str, corpus: Any) -> list[str]:
-    if text in corpus.tags:
-        return [text]
-    tags = [
-        tag.strip()
-        for row in csv.reader(text.splitlines(), skipinitialspace=True)
-        for tag in row
-        if tag.strip()
-    ]
+def _split_tags(texts: list[str], corpus: Any) -> list[str]:
+    tags = []
+    for text in texts:
+        rows = [[text]] if text in corpus.tags else csv.reader(text.splitlines(), skipinitialspace=True)
+        tags += [tag.strip() for row in rows for tag in row if tag.strip()]
     if tags and not any(map(corpus.tags.columns, tags)):
         raise InputError(corpus.tags.why_missing(tags[0]))
     return tags

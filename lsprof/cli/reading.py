@@ -58,6 +58,21 @@ def corpus_options(
     return corpus
 
 
+def query_options(
+    query_user_column: Annotated[str | None, _option("NAME", "As --user-column, for --queries.")] = None,
+    query_tag_column: Annotated[list[str] | None, _option("NAME", "Likewise.")] = None,
+    query_lat_column: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_lon_column: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_position_column: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_place_column: Annotated[list[str] | None, _option("NAME", "Likewise.")] = None,
+    query_count_column: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_encoding: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_sheet: Annotated[str | None, _option("NAME", "Likewise.")] = None,
+    query_split: Annotated[str | None, _option("TEXT", "Likewise.")] = None,
+) -> dict[str, Any]:
+    return {name.removeprefix("query_"): value for name, value in dict(locals()).items()}
+
+
 def _is_saved(data: str) -> bool:
     from lsprof.corpus.store import is_saved
 

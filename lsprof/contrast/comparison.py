@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from html import escape
 
 import numpy as np
 import pandas as pd
 
+from lsprof import tables
 from lsprof.contrast import wording
 from lsprof.contrast.differences import FALSE_DISCOVERY_RATE, find_commoner_tags, find_differences
 from lsprof.contrast.groups import ELSEWHERE, assign_users
@@ -57,10 +57,7 @@ class Comparison:
         return f"<Comparison on {self.corpus.title}: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        table = wording.readable(self.differences).to_html(
-            max_rows=20, index=False, float_format="{:.2g}".format
-        )
-        return f"<p>{escape(f'{self.corpus.title}: {self.headline}')}</p>{table}"
+        return tables.to_html(f"{self.corpus.title}: {self.headline}", wording.readable(self.differences))
 
     @property
     def corpus(self) -> Corpus:

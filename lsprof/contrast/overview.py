@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from lsprof import tables
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.differences import find_differences
 from lsprof.contrast.groups import assign_users, users_per_tag
-from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.folksonomy.measures import COSINE, from_sums
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place
@@ -41,6 +42,7 @@ class Overview:
     """
 
     def __init__(self, corpus: Corpus, settings: Settings | None = None, count: int = 12) -> None:
+        require_corpus(corpus)
         band = (settings or Settings()).band
         self.places: Sequence[Place] = densest_places(corpus.points, band, min(count, 100), MIN_USERS)
         group = assign_users(corpus, self.places, band)
@@ -48,6 +50,12 @@ class Overview:
         rows = np.sort(shuffled[shuffled >= 0].groupby(shuffled).head(USERS_PER_PLACE).index)
         self._corpus, self._group = replace(corpus, labelers=None).select(rows), group[rows]
         self._names = [place.name for place in self.places]
+
+    def __repr__(self) -> str:
+        return f"<Overview of {self._corpus.title}: {'; '.join(self._names)}>"
+
+    def _repr_html_(self) -> str:
+        return tables.to_html(f"The most local tags of {self._corpus.title}", self.location_dependent_tags)
 
     @property
     def nbytes(self) -> int:

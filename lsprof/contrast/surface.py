@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from lsprof import tables
 from lsprof.compiled import run_in_threads
 from lsprof.contrast.cells import cells_near
 from lsprof.contrast.counting import MIN_USERS
@@ -41,6 +42,9 @@ class Surface(NamedTuple):
     partners: list[str]
     cells: pd.DataFrame
     step: float
+
+    def _repr_html_(self) -> str:
+        return tables.to_html(f"Where {self.tag} goes with {', '.join(self.partners)}", self.cells)
 
     @property
     def nbytes(self) -> int:

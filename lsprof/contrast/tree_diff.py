@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from lsprof import tables
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.groups import users_per_tag
 from lsprof.contrast.moves import real_moves
@@ -87,6 +88,9 @@ class TreeDiff:
     changes: pd.DataFrame
     agreement: pd.DataFrame
     resamples: int
+
+    def _repr_html_(self) -> str:
+        return tables.to_html("Agreement", self.agreement) + tables.to_html("Changed parents", self.changes)
 
 
 def diff_trees(

@@ -160,3 +160,10 @@ class Corpus:
         order = np.random.default_rng(seed).permutation(len(self.users))
         moved = {column: self.users[column].array.take(order) for column in ("place", "lat", "lon")}
         return replace(self, users=self.users.assign(**moved), name=f"{self.name}, shuffled")
+
+
+def require_corpus(given: object) -> None:
+    if not isinstance(given, Corpus):
+        raise InputError(
+            f"This needs a corpus, not a {type(given).__name__}: pass it through lsprof.load first."
+        )

@@ -71,18 +71,27 @@ def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[O
     return read_corpus(source, options, allowance)
 
 
-def read_queries(source: Source, corpus: Corpus, *, allowance: Allowance = OWN_FILE) -> pd.DataFrame:
+def read_queries(
+    source: Source, corpus: Corpus, *, allowance: Allowance = OWN_FILE, **options: Unpack[Options]
+) -> pd.DataFrame:
     """Read partly known profiles from a table like the one that `corpus` came from.
+
+    `options` are those of `load` that name columns or say how to read them. The cleaning is the corpus's.
 
     Returns
     -------
     DataFrame
         `user, tag, count, lat, lon`, a row for each user and tag as typed. No user is dropped: one
         without tags has a row with a missing tag, and one without a position has NaN coordinates.
+        `stored_row` is the row of the corpus's user with that id, or -1.
     """
     from lsprof.corpus.reading.queries import read_profiles
 
-    return read_profiles(_locate(source), corpus, allowance)
+    given = checked(options)
+    for name in given:
+        if not name.endswith("_column") and name not in ("split", "sheet", "encoding"):
+            raise InputError(f"Queries are cleaned as the corpus was, so {name} cannot apply to them.")
+    return read_profiles(_locate(source), corpus, allowance, given)
 
 
 def _locate(source: Source) -> Path | pd.DataFrame:

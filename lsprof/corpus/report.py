@@ -46,7 +46,7 @@ def shorten(text: str) -> str:
     return text if len(text) <= _EXAMPLE_LENGTH else text[: _EXAMPLE_LENGTH - 1] + "…"
 
 
-@dataclass
+@dataclass(repr=False)
 class Report:
     """How a corpus was read. `print(corpus.report)` shows it.
 
@@ -109,7 +109,7 @@ class Report:
     def from_dict(cls, saved: dict[str, Any]) -> "Report":
         return cls(**{**saved, "lines": [Line(**line) for line in saved["lines"]]})
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         text = []
         if self.columns:
             text += ["Columns", *(f"{role:>12}  {quoted(names)}" for role, names in self.columns.items())]

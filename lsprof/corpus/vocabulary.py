@@ -32,6 +32,9 @@ class Vocabulary(Sequence[str]):
         self.dropped = pd.DataFrame({"tag": [], "reason": []}, dtype="str") if dropped is None else dropped
         self._columns = {name: column for column, name in enumerate(self.names)}
 
+    def __repr__(self) -> str:
+        return f"<Vocabulary of {len(self):,} tags: {quoted(self.names[:5])}{', …' * (len(self) > 5)}>"
+
     def __len__(self) -> int:
         return len(self.names)
 

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from lsprof import tables
 from lsprof.evaluation.labelling import Labelling
 from lsprof.evaluation.metrics import METRICS, Estimate, over_places
 from lsprof.evaluation.protocol import Protocol
@@ -63,9 +64,7 @@ class Evaluation:
         return f"{self.verdict}\n{self.models().round(3).to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
-        return f"<p>{escape(self.verdict)}</p>{self.models().round(3).to_html(index=False, na_rep='')}"
+        return tables.to_html(self.verdict, self.models())
 
     @property
     def nbytes(self) -> int:

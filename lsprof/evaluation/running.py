@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.evaluation.metrics import TOP, measure, over_places
 from lsprof.evaluation.protocol import Fold, Protocol
 from lsprof.profiling.model import Model, Queries
@@ -25,6 +25,7 @@ class Study(NamedTuple):
 
     @classmethod
     def plan(cls, corpus: Corpus, protocol: Protocol, band: float) -> "Study":
+        require_corpus(corpus)
         return cls(corpus, protocol, band, protocol.split(corpus, band))
 
 

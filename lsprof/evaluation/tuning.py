@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from lsprof import tables
 from lsprof.batch import Progress, run_jobs
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError, require_choice
@@ -36,6 +37,12 @@ class Tuning:
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.curve.round(3).to_string(index=False)}"
+
+    def _repr_html_(self) -> str:
+        return tables.to_html(self.verdict, self.curve)
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.curve.copy()
 
     @property
     def verdict(self) -> str:
@@ -68,6 +75,7 @@ def tune(
     """
     require_choice("model", model, MODELS)
     settings = settings or Settings()
+    study, placeless = Study.plan(corpus, Protocol(**protocol), settings.band), replace(settings, alpha=0)
     if bands is None:
         bands = [share * telling_band(corpus.points, Settings.band) / 10 for share in _BANDS_IN_TENTHS]
     grid = [
@@ -76,7 +84,6 @@ def tune(
     ]
     if not grid:
         raise InputError("Tuning needs at least one band, and one alpha above 0.")
-    study, placeless = Study.plan(corpus, Protocol(**protocol), settings.band), replace(settings, alpha=0)
     trained = settings if settings.alpha else grid[len(grid) // 2]
     jobs = [
         (number, MODELS[model](trained_at, study.protocol.seed), tried)

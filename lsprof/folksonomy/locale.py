@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.errors import InputError
 from lsprof.folksonomy import builders
 from lsprof.folksonomy.index import index_of
@@ -61,6 +61,7 @@ class Locale:
         without: Iterable[str] = (),
         **changes: float | str,
     ) -> None:
+        require_corpus(corpus)
         self.corpus = corpus
         self.place = find_place(at)
         self.settings = replace(settings or Settings(), **changes)  # type: ignore[arg-type]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from lsprof import tables
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.builders import Edges
 from lsprof.folksonomy.detours import ROOT
@@ -34,7 +35,7 @@ class Folksonomy:
         return f"<Folksonomy of {self.title}: {len(self):,} tags, {self.measure}, {self.builder}>"
 
     def _repr_html_(self) -> str:
-        return self.to_frame().to_html(max_rows=20, index=False, na_rep="")
+        return tables.to_html(self.title, self._frame)
 
     def __len__(self) -> int:
         return len(self.parents)

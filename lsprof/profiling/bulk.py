@@ -11,6 +11,7 @@ from lsprof.batch import Progress, run_jobs
 from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.loading import read_queries
+from lsprof.corpus.report import quoted
 from lsprof.geo.distance import unit_vectors
 from lsprof.geo.hubs import degrees, snap_to_grid
 from lsprof.geo.place import Place
@@ -40,23 +41,30 @@ def stored_users(corpus: Corpus) -> Batch:
     )
 
 
-def read_batch(corpus: Corpus, source: Any) -> Batch:
-    labels = read_queries(source, corpus)
+def read_batch(corpus: Corpus, source: Any, options: dict[str, Any]) -> Batch:
+    labels = read_queries(source, corpus, **options)
     numbers, ids = pd.factorize(labels["user"])
     tagged = labels["tag"].notna().to_numpy()
     tags, counts = labels["tag"][tagged].tolist(), labels["count"][tagged]
     seen, unknown = seen_matrix(corpus.tags, numbers[tagged], tags, counts, len(ids))
     if unknown:
-        examples = ", ".join(map(repr, unknown[:5]))
+        examples = quoted(unknown[:5])
         warnings.warn(
             f"Query tags left out, as the corpus lacks them: {len(unknown):,} ({examples}).", stacklevel=3
         )
-    rows = pd.Index(corpus.users["user"]).get_indexer(ids)
+    rows = labels["stored_row"].groupby(numbers).first().to_numpy()
+    if stored := int((rows >= 0).sum()):
+        warnings.warn(
+            f"Queries with a stored user's id, whose own labels then do not count: {stored:,}.", stacklevel=3
+        )
     points = unit_vectors(*labels.groupby(numbers)[["lat", "lon"]].first().to_numpy(float).T)
     at_home = np.isnan(points[0]) & (rows >= 0)
     points[:, at_home] = corpus.points[:, rows[at_home]]
     if unplaced := int(np.isnan(points[0]).sum()):
-        warnings.warn(f"Queries with no position, which get the global model: {unplaced:,}.", stacklevel=3)
+        examples = quoted([str(each) for each in ids[np.isnan(points[0])][:3]])
+        warnings.warn(
+            f"Queries with no position, which get the global model: {unplaced:,} ({examples}).", stacklevel=3
+        )
     return Batch(ids.array, points, Queries(seen, rows))
 
 

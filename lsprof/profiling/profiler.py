@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsprof.batch import Progress
-from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.errors import InputError, require_choice
 from lsprof.geo.place import PlaceLike
 from lsprof.geo.search import find_place
@@ -20,7 +20,7 @@ from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.model import NOT_STORED, RECENT_PLACES_BYTES, Model, Queries
 from lsprof.profiling.paper import PaperModel
 from lsprof.profiling.ranking import Request, rank, to_frame
-from lsprof.profiling.seen import seen_matrix
+from lsprof.profiling.seen import seen_matrix, tag_counts
 from lsprof.settings import Settings
 
 MODELS: dict[str, type[Model]] = {
@@ -85,6 +85,7 @@ class Profiler:
 
     def fit(self, corpus: Corpus, cache: bool = False) -> Self:
         """Train the ranker. With `cache`, its weights are kept in the cache folder and reused next time."""
+        require_corpus(corpus)
         model = MODELS[self.model](self.settings, self.seed)
         self._fitted = (
             saved.fit_through_cache(self._header(corpus), model, corpus) if cache else model.fit(corpus)
@@ -104,7 +105,7 @@ class Profiler:
 
         Parameters
         ----------
-        tags : list of str, or {tag: count}
+        tags : list of str, {tag: count}, or a table with `tag` and `count`
             The seen tags. Unknown ones are skipped with a warning.
         at : place, optional
             By default a stored user's home, and otherwise no place. "global" always means no place.
@@ -129,8 +130,7 @@ class Profiler:
         if tags is None and user is not None:
             seen = corpus.counts[row : row + 1]
         else:
-            tags = [tags] if isinstance(tags, str) else [] if tags is None else tags
-            counts = dict(tags.items()) if hasattr(tags, "items") else dict.fromkeys(tags, 1.0)
+            counts = tag_counts(tags)
             seen, unknown = seen_matrix(
                 corpus.tags, np.zeros(len(counts), int), list(counts), list(counts.values()), 1
             )
@@ -147,14 +147,20 @@ class Profiler:
         specificity: float = 0.0,
         scheduler: str | None = None,
         progress: Progress | None = None,
+        **columns: Any,
     ) -> pd.DataFrame:
         """`predict` for many profiles, each at its own position, moved by at most a fifth of the band.
 
         `queries` is a file or DataFrame like the corpus's own. None means every stored user. A query whose
         id is a stored user's does not use that user's labels. `scheduler` is a dask.distributed address.
+        `columns` are `lsprof.load`'s options that name columns, such as `user_column`.
         """
         request = Request(top, specificity).checked(self.fitted)
-        batch = bulk.stored_users(self.corpus) if queries is None else bulk.read_batch(self.corpus, queries)
+        batch = (
+            bulk.stored_users(self.corpus)
+            if queries is None
+            else bulk.read_batch(self.corpus, queries, columns)
+        )
         return bulk.predict(self.fitted, batch, request, scheduler, progress)
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:

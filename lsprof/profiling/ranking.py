@@ -19,13 +19,15 @@ class Request(NamedTuple):
     specificity: float
 
     def checked(self, model: Model) -> Self:
-        if self.top < 1:
-            raise InputError(f"The number of tags to predict must be 1 or more, not {self.top}.")
+        if not self.top >= 1 or self.top % 1:
+            raise InputError(
+                f"The number of tags to predict must be a whole number of 1 or more, not {self.top}."
+            )
         if not 0 <= self.specificity <= 1:
             raise InputError(f"Specificity runs from 0 to 1, not {self.specificity}.")
         if self.specificity and not model.gives_probabilities:
             raise InputError("Specificity needs probabilities, which only the boosted model gives.")
-        return self
+        return self._replace(top=int(self.top))
 
 
 def rank(model: Model, place: Place | None, queries: Queries, request: Request) -> Rows:

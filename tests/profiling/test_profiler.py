@@ -105,6 +105,14 @@ def test_bulk_queries_equal_single_ones_and_nobody_is_dropped(clubs):
         )
 
 
+def test_a_profile_may_come_in_any_usual_container(clubs):
+    expected, tags = clubs.predict(["a0", "a1"]), pd.Series(["a0", "a1"], name="tag")
+    for given in (tags, tags.value_counts(), tags.to_frame(), tags.to_numpy(), {"a0": 1, "a1": 1}):
+        pd.testing.assert_frame_equal(clubs.predict(given, top=5.0), expected)
+    with pytest.raises(lsprof.InputError, match=r"lsprof\.load first"):
+        lsprof.Profiler().fit(tags.to_frame())
+
+
 def test_all_stored_users_are_completed_at_home(clubs):
     found = clubs.predict_many(top=2)
     assert found["user"].tolist() == clubs.corpus.users["user"].repeat(2).tolist()

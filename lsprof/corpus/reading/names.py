@@ -7,7 +7,8 @@ from anyascii import anyascii
 
 from lsprof.corpus.options import Options
 
-_SUBJECTS = "person author member account artist venue business restaurant listing station company item"
+_SUBJECTS = """person author member account artist venue business restaurant listing station company item
+    customer client employee profile"""
 # For each role, the likeliest name first.
 _USUAL = {
     "user": "user userid uid username screenname handle id identifier identifiant uuid osmid objectid "

@@ -1,7 +1,7 @@
-"""Tables that are read but not made into a corpus: profiles to complete, and previews."""
+"""A table of profiles to complete: read like a corpus, but with nobody dropped."""
 
+import re
 import warnings
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -10,10 +10,38 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.options import Allowance, Options, checked
 from lsprof.corpus.reading.choosing import find_column
 from lsprof.corpus.reading.files import ENCODINGS, open_source, source_name
+from lsprof.corpus.reading.people import report_positions
 from lsprof.corpus.reading.roles import find_roles
 from lsprof.corpus.reading.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
-from lsprof.corpus.reading.workspace import Table, workspace
+from lsprof.corpus.reading.workspace import Table, Workspace, workspace
 from lsprof.corpus.report import quoted
+from lsprof.errors import InputError
+
+_CORPUS_OPTION = re.compile(r"--((?:user|tag|lat|lon|position|place|count)-column|split|sheet|encoding)")
+
+
+def read_profiles(
+    source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowance, given: Options
+) -> pd.DataFrame:
+    earlier = corpus.report.options if corpus.report else {}
+    encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
+    try:
+        with workspace(source_name(source), allowance) as work:
+            columns = checked({name: value for name, value in earlier.items() if "_column" in name})
+            tables = open_source(work, source, columns | given, encodings)
+            options = _fitting(earlier, tables) | given
+            layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
+            stage(work, layout, options, corpus.tags)
+            for remark in _remarks(work):
+                warnings.warn(_for_queries(remark), stacklevel=5)
+            frame = _profiles(work, layout)
+    except InputError as error:
+        raise InputError(_for_queries(str(error))) from None
+    rows = pd.Index(corpus.users["user"]).get_indexer(frame["user"])
+    frame["stored_row"] = -1 if layout.is_numbered else rows
+    if isinstance(source, pd.DataFrame):
+        frame["user"] = _own_ids(frame["user"], source, layout)
+    return frame
 
 
 def _fitting(earlier: dict[str, list[str] | str], tables: list[Table]) -> Options:
@@ -27,44 +55,48 @@ def _fitting(earlier: dict[str, list[str] | str], tables: list[Table]) -> Option
     return checked(fitting | {"split": earlier.get("split")})
 
 
-def read_profiles(source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowance) -> pd.DataFrame:
-    earlier = corpus.report.options if corpus.report else {}
-    encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
-    with workspace(source_name(source), allowance) as work:
-        tables = open_source(
-            work, source, checked({k: v for k, v in earlier.items() if "_column" in k}), encodings
-        )
-        options = _fitting(earlier, tables)
-        stage(work, Layout(tables[0], tables[-1], find_roles(work, tables, options)), options, corpus.tags)
-        for fault, count, examples in work.rows(f"""
-            SELECT row_fault, count(*), min(example, 3) FROM labels
-            WHERE row_fault NOT IN ({NO_TAG}, {NO_POSITION}) GROUP BY 1 ORDER BY 1"""):
-            message = (
-                f"Skipped {count:,} of the queries' rows: {ROW_FAULTS[fault - 1]} ({quoted(examples or [])})."
-            )
-            warnings.warn(message, stacklevel=3)
-        frame = work.db.execute(f"""
-            SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon FROM people LEFT JOIN (
-                SELECT labels.user AS id, tag, sum(labels.n::DOUBLE * pieces.n) AS n
-                FROM labels JOIN pieces USING (cell)
-                WHERE coalesce(row_fault, {NO_POSITION}) = {NO_POSITION} GROUP BY 1, 2) USING (id)
-            ORDER BY id, tag""").df()
+def _for_queries(message: str) -> str:
+    """A reader's message, whose advice would otherwise name the options of the corpus."""
+    return "Queries: " + _CORPUS_OPTION.sub(r"--query-\1", message)
+
+
+def _remarks(work: Workspace) -> list[str]:
+    report_positions(work)
+    skipped = work.rows(f"""
+        SELECT row_fault, count(*), min(example, 3) FROM labels
+        WHERE row_fault NOT IN ({NO_TAG}, {NO_POSITION}) GROUP BY 1 ORDER BY 1""")
+    unplaced = work.rows("""
+        SELECT fault, count(*), min(DISTINCT shown, 3) FROM people
+        WHERE fault IS NOT NULL AND shown IS NOT NULL GROUP BY 1 ORDER BY 1""")
+    return [
+        *work.report.remarks(),
+        *(
+            f"Skipped {n:,} of the rows: {ROW_FAULTS[fault - 1]} ({quoted(some or [])})."
+            for fault, n, some in skipped
+        ),
+        *(f"For {n:,} of the users, {fault} ({quoted(some)})." for fault, n, some in unplaced),
+    ]
+
+
+def _profiles(work: Workspace, layout: Layout) -> pd.DataFrame:
+    """A row for each user and tag, with the users in the order of the source."""
+    key, view = layout.users.key(layout.roles.user), layout.users.view
+    work.store("turns", f"SELECT {key} AS key, row_number() OVER () AS turn FROM {view}", in_order=True)
+    frame = work.db.execute(f"""
+        SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon FROM people
+        JOIN (SELECT key, min(turn) AS turn FROM turns GROUP BY 1) USING (key)
+        LEFT JOIN (
+            SELECT labels.user AS id, tag, sum(labels.n::DOUBLE * pieces.n) AS n
+            FROM labels JOIN pieces USING (cell)
+            WHERE coalesce(row_fault, {NO_POSITION}) = {NO_POSITION} GROUP BY 1, 2) USING (id)
+        ORDER BY turn, tag""").df()
     return frame.astype({"user": "str", "tag": "str"})
 
 
-@dataclass(frozen=True)
-class Preview:
-    """The first rows of each table of a source, and the columns that would have each role."""
-
-    tables: dict[str, pd.DataFrame]
-    columns: dict[str, list[str]]
-
-
-def preview(source: Path, options: Options, allowance: Allowance, rows: int = 8) -> Preview:
-    with workspace(source_name(source), allowance) as work:
-        tables = open_source(work, source, checked(options))
-        names = [tables[0].name] if len(tables) == 1 else ["users", "labels"]
-        heads = [pd.DataFrame(work.head(table, list(table.texts), rows), dtype="str") for table in tables]
-        return Preview(
-            dict(zip(names, heads, strict=True)), find_roles(work, tables, checked(options)).to_dict()
-        )
+def _own_ids(ids: pd.Series, source: pd.DataFrame, layout: Layout) -> pd.Series:
+    """Ids that join back onto the caller's table: its integers as integers, or else its index."""
+    if layout.is_numbered:
+        is_usable = source.index.is_unique and source.index.nlevels == 1 and not source.index.hasnans
+        return pd.Series(source.index[ids.astype(int) - 1]) if is_usable else ids
+    kind = {source.index.name: source.index.dtype, **source.dtypes}.get(layout.roles.user)
+    return ids.astype(kind) if pd.api.types.is_integer_dtype(kind) else ids

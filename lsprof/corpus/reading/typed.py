@@ -44,7 +44,7 @@ def open_frame(work: Workspace, frame: pd.DataFrame) -> Table:
 
 def _to_arrow(column: pd.Series) -> pa.Array:
     try:
-        return pa.array(column, from_pandas=True)
+        return pa.array(column.astype(float) if column.dtype == "float16" else column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed types, or odd objects
         texts = column.astype(object).map(lambda cell: str(cell).encode(errors="replace"), na_action="ignore")
         return pa.array(texts, pa.string(), from_pandas=True)
