@@ -1,7 +1,7 @@
 """Which corpus a visitor is looking at, and what has been computed from it.
 
 A desk belongs to one corpus. The served corpus and the demo have one each for all visitors; an upload's desk
-lives in its visitor's session alone, so that nothing from it can reach anyone else or outlive the session.
+belongs to its visitor alone, so that nothing from it can reach anyone else.
 """
 
 from collections.abc import Callable, Hashable

@@ -10,6 +10,7 @@ import streamlit as st
 from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import current_desk, served_desk
 from lsprof.dashboard.views import explore
+from lsprof.dashboard.visitors import recall_upload
 from lsprof.errors import InputError
 from lsprof.geo.distance import say_miles
 from lsprof.settings import Settings
@@ -36,6 +37,8 @@ def show_page() -> None:
     st.set_page_config(page_title=f"{current.title} · lsprof", page_icon="📍", layout="wide")
     st.html(text.STYLE)
     url.carry_over(current.title)
+    recall_upload()
+    is_lost = st.query_params.get("data") == "upload" and "upload" not in st.session_state
     corpus, band = current_desk().corpus, current_desk().defaults().band
     with st.container(gap=None):
         about = f"{len(corpus.users):,} users and {len(corpus.tags):,} tags"
@@ -45,10 +48,13 @@ def show_page() -> None:
         if band != Settings.band and "band" not in st.query_params:
             about += f". Nearly all are in one area, so the band starts at {say_miles(band)}"
         text.small(f"{{}}: {about}{caution}", corpus.title)
-        if st.query_params.get("data") == "upload" and "upload" not in st.session_state:
+        if is_lost:
             text.notice(
-                "This link is to an upload, which only the tab that made it can see. Upload it on Data."
+                "This link is to an upload, which is kept only for the browser that made it, and for an hour "
+                "after its last use. Upload it on Data."
             )
+    if is_lost and current.title != "Data":  # another corpus's results would pass for the upload's
+        return
     try:
         current.run()
     except InputError as error:

@@ -16,6 +16,7 @@ STYLE = """<style>
 .lsprof-chip { display: inline-block; margin: 0 0.25rem 0.25rem 0; padding: 0 0.5rem; border-radius: 0.7rem;
   background: #8a8f9833; font-size: 0.87rem; }
 .st-key-widget-with [aria-label="Clear all"], .st-key-widget-pin [aria-label="Clear all"] { display: none; }
+[class*="st-key-map-"] [data-testid="stElementToolbar"] { display: none; }
 @media (max-width: 1100px) { .stColumn { min-width: min(100%, 21rem); } }
 </style>"""
 

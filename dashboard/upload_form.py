@@ -32,7 +32,7 @@ def drop_zone() -> None:
         accept_multiple_files=True,
         key=f"files-{st.session_state.setdefault('uploads', 0)}",
         help="One table with tags and positions, or a users table and a labels table chosen together. "
-        "Only this browser tab can see it.",
+        "Only this browser can see it.",
     )
     if files:
         st.session_state["uploads"] += 1  # a new, empty drop zone, so that the next file replaces this one

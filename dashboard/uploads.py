@@ -1,4 +1,4 @@
-"""A visitor's files, kept in a temporary folder that goes when their session does."""
+"""A visitor's files, kept in a temporary folder that goes when the upload is forgotten."""
 
 import io
 import re

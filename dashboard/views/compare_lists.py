@@ -21,6 +21,7 @@ _LISTS = {
     "parents": "Changed parent",
     "tags": "Most local overall",
 }
+_SHARES = ("share", "other_share")
 _SIZE = st.column_config.NumberColumn(format="%.1f")
 _Q_VALUE = st.column_config.NumberColumn(
     "q-value", format="%.0e", help="The share of chance findings to expect among those this clear."
@@ -28,7 +29,7 @@ _Q_VALUE = st.column_config.NumberColumn(
 
 
 def _share(title: str) -> Any:
-    return st.column_config.NumberColumn(title, format="percent", step=0.01)
+    return st.column_config.NumberColumn(title, format="percent")
 
 
 def differences(result: Comparison, tag: str, partners: list[str], most_partners: int) -> None:
@@ -55,7 +56,9 @@ def differences(result: Comparison, tag: str, partners: list[str], most_partners
 
     def pick() -> None:
         selection = st.session_state["differences"]["selection"]
-        for position in [*(cell[0] for cell in selection["cells"]), *selection["rows"]][:1]:
+        # Streamlit also reports the row that this page itself selected, when another widget changes.
+        clicked = [*(cell[0] for cell in selection["cells"]), *set(selection["rows"]) - set(rows)]
+        for position in clicked[:1]:
             first, second = shown.iloc[position][["tag_a", "tag_b"]]
             first, second = (second, first) if second == tag else (first, second)
             others = list(dict.fromkeys([second, *result.partners(first)[:2]]))
@@ -63,17 +66,15 @@ def differences(result: Comparison, tag: str, partners: list[str], most_partners
 
     chosen = [tag, *partners[:1]]
     rows = shown.index[shown["tag_a"].isin(chosen) & shown["tag_b"].isin(chosen)].tolist()
-    st.session_state["differences"] = {"selection": {"rows": rows, "cells": []}}
-    interval = [f"{low:.1f} to {high:.1f}" for low, high in zip(shown["low"], shown["high"], strict=True)]
+    st.session_state["differences"] = {"selection": {"rows": rows, "columns": [], "cells": []}}
+    sizes = [f"{row.difference:.1f} ({row.low:.1f} to {row.high:.1f})" for row in shown.itertuples()]
     titles = {"tag_a": "tag", "tag_b": "goes with", "stronger_in": "more in", "weaker_in": "than in"}
     st.dataframe(
-        shown.assign(low=interval).drop(columns="high"),
+        shown.assign(difference=sizes).drop(columns=["low", "high"]),
         hide_index=True,
         height=min(262, 38 + 28 * len(shown)),
         row_height=28,
-        column_config=titles
-        | {"stronger_users": "users", "weaker_users": "users", "low": "95% interval"}
-        | {"difference": _SIZE, "q_value": _Q_VALUE},
+        column_config=titles | {"stronger_users": "users", "weaker_users": "users", "q_value": _Q_VALUE},
         key="differences",
         on_select=pick,
         selection_mode=["single-row", "single-cell"],
@@ -105,7 +106,7 @@ def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
     if table.empty:
         text.plain("There are none.")
         return
-    formats = {name: _share(name.replace("_", " ")) for name in ("share", "other_share")}
+    formats = {name: _share(name.replace("_", " ")) for name in _SHARES}
     formats |= {f"stability_{side}": _share("stability") for side in "ab"}
     formats |= {"shift": _SIZE, "difference": _SIZE, "q_value": _Q_VALUE}
     if which == "parents":
@@ -118,7 +119,7 @@ def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
             }
             table = table.drop(columns=["place_a", "place_b"]).rename(columns=titles)
     st.dataframe(
-        table.head(_MOST_ROWS),
+        table.head(_MOST_ROWS).round(dict.fromkeys(_SHARES, 3)),
         hide_index=True,
         height=min(346, 38 + 28 * len(table)),
         row_height=28,

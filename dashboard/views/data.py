@@ -45,6 +45,9 @@ def show() -> None:
     summary = desk.remember("summary", desk.corpus.summary)
     sizes = (counted(summary[kind], kind) for kind in ("users", "tags", "labels"))
     text.lead("{} has {}, {} and {}.", desk.corpus.title, *sizes)
+    if (report := desk.corpus.report) and 3 * report.dropped["users"] > report.total("users"):
+        lost = f"{report.dropped['users']:,} of {report.total('users'):,} users were dropped"
+        text.notice(f"{lost}. The reasons are below: check the columns and the separator of the tags.")
     account, where = st.columns([3, 2], gap="medium")
     with account:
         _report(desk.corpus.report)

@@ -158,9 +158,12 @@ def _results(desk: Desk, settings: Settings, more_than: int, full: bool, verdict
         )
     with trees:
         variants = found.variants()
-        variants.insert(0, "tree", variants["measure"] + ", " + variants["builder"])
+        variants.insert(
+            0, "tree", variants["measure"].map(controls.MEASURE_NAMES) + ", " + variants["builder"]
+        )
         draw = partial(estimates, label="tree", value="gain", axis_title=_GAIN)
-        note = "The paper's Table 3." + " The longer run has every measure and builder." * (not full)
+        note = "The paper's Table 3. Builder sc keeps the structure, and ms takes the most similar parent."
+        note += " The longer run has every measure and builder." * (not full)
         _panel("Does a local tree beat the global one?", "variants", variants, draw, note)
     with labelling:
         _labelling(desk, settings)

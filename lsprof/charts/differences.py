@@ -65,7 +65,11 @@ def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str] | None = 
 def likeness_heat_map(likeness: pd.DataFrame) -> go.Figure:
     """Draw `Overview.likeness`."""
     # A place named by its coordinates has no region to leave out.
-    names = [plain(name.split(",")[0] if name[0].isalpha() else name, 16) for name in likeness.index]
+    towns = [name.split(",")[0] if name[0].isalpha() else name for name in likeness.index]
+    names = [
+        plain(town if towns.count(town) == 1 else name, 16)
+        for town, name in zip(towns, likeness.index, strict=True)
+    ]
     values = likeness.to_numpy().copy()
     np.fill_diagonal(values, np.nan)
     ticks = {"tickvals": list(range(len(names))), "ticktext": names, "tickangle": -45}

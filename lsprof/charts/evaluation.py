@@ -15,7 +15,7 @@ def estimates(
     strong = frame["low"] > 0 if is_gain else frame[label] == stressed
     numbers = [f"{100 * each:+.1f}" if is_gain else f"{each:.1%}" for each in frame[value]]
     chart = figure(
-        64 + 30 * len(frame),
+        max(64 + 30 * len(frame), 140),
         xaxis={"tickformat": ".0%", "showgrid": True, "title": {"text": axis_title, "standoff": 8}},
         yaxis=rows_axis(
             f"{plain(name, 28)}  <b>{number}</b>" for name, number in zip(frame[label], numbers, strict=True)

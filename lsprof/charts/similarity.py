@@ -5,12 +5,19 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lsprof.charts.style import BLUE, GREY, figure, place_colours, plain, rows_axis
+from lsprof.contrast.counting import MIN_USERS
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
 
+_NOTE_IN_A_BAR = {
+    "insidetextanchor": "start",
+    "constraintext": "none",
+    "textfont": {"size": 11, "color": GREY},
+}
+
 
 def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
-    """Bars for each pair, from `place, tag_a, tag_b, similarity` and, if there, `low, high, users`."""
+    """Bars for each pair, from `place, tag_a, tag_b, similarity` and perhaps `low, high, users, fewest`."""
     colours = colours or place_colours(frame["place"])
     pairs = list(dict.fromkeys(zip(frame["tag_a"], frame["tag_b"], strict=True)))
     places = frame["place"].nunique()
@@ -37,12 +44,17 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
                 f"{text}<br>95%: {low:.3f} to {high:.3f}<br>{n:,} users have both"
                 for text, low, high, n in details
             ]
+        is_thin = rows.reindex(columns=["fewest"])["fewest"] < MIN_USERS
+        is_borrowed = (is_thin & (place != "global")).tolist()
+        opacity = [0.25 if borrowed else 0.55 if place == "global" else 1 for borrowed in is_borrowed]
         chart.add_bar(
             x=rows["similarity"].tolist(),
             y=[pairs.index(pair) for pair in zip(rows["tag_a"], rows["tag_b"], strict=True)],
             orientation="h",
             name=plain(str(place), 28),
-            marker={"color": colours[str(place)], "opacity": 0.55 if place == "global" else 1},
+            marker={"color": colours[str(place)], "opacity": opacity},
+            text=["few users here: mostly borrowed" * borrowed for borrowed in is_borrowed],
+            **_NOTE_IN_A_BAR,
             error_x=whiskers,
             hovertext=hover,
             hoverinfo="text+name",

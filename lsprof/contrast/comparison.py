@@ -82,7 +82,11 @@ class Comparison:
     def headline(self) -> str:
         """The strongest real difference in plain words, or that there is none."""
         if self.differences.empty:
-            return wording.no_difference(self.users, self.pairs_searched, self.only_tag)
+            common = self.more_common
+            common = common if self.only_tag is None else common[common["tag"] == self.only_tag]
+            return wording.no_difference(self.users, self.pairs_searched, self.only_tag) + wording.commoner(
+                common
+            )
         return wording.difference(self.differences.iloc[0])
 
     def to_frame(self) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from lsprof.folksonomy.rows import GLOBAL, LOCAL
 HANDS, RESAMPLES = 256, 1000
 PRIOR_USERS = 0.5
 COLUMNS = {"place": "str", "tag_a": "str", "tag_b": "str"}
-COLUMNS |= {"similarity": "float64", "low": "float64", "high": "float64", "users": "int64"}
+COLUMNS |= {"similarity": "float64", "low": "float64", "high": "float64", "users": "int64", "fewest": "int64"}
 
 
 @lru_cache(maxsize=2)
@@ -46,7 +46,8 @@ def similarity_intervals(
     Returns
     -------
     DataFrame
-        `place`, `tag_a`, `tag_b`, `similarity`, `low`, `high`, and `users`: those in the band with both tags.
+        `place`, `tag_a`, `tag_b`, `similarity`, `low` and `high`; then the `users` in the band with both,
+        and those with the tag that has the `fewest`. Under five, the value is mostly from elsewhere.
     """
     code, rows = measure_code(measure), []
     terms = cache(lambda corpus, first, second: pair_terms(corpus, code, first, second))
@@ -57,10 +58,9 @@ def similarity_intervals(
             joint, first, second = terms(corpus, a, b), terms(corpus, a, a), terms(corpus, b, b)
             values = _resample(locale, measure, joint, first, second) if a != b else np.ones(2)
             low, high = np.nanquantile(values, [0.025, 0.975])
-            value, users = values[0], locale.in_band[joint.users].sum()
-            rows.append(
-                (locale.name, corpus.tags[a], corpus.tags[b], value, min(low, value), max(high, value), users)
-            )
+            both, *each = (locale.in_band[part.users].sum() for part in (joint, first, second))
+            estimate = values[0], min(low, values[0]), max(high, values[0])
+            rows.append((locale.name, corpus.tags[a], corpus.tags[b], *estimate, both, min(each)))
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
 
 

@@ -9,8 +9,9 @@ from lsprof.folksonomy.locale import Locale
 from lsprof.geo.distance import say_miles
 
 HOW_TO_READ = (
-    "“7 of 9” means that 9 users there have the first tag, and 7 of them the second too. The difference is "
-    "the log ratio of the two odds ratios: 0.7 is twice as strong a tie, and 2.3 ten times. "
+    "“7/9 vs 20%” means that of 9 users there with the first tag 7 have the second, as do 20% of the others. "
+    "The difference, with its 95% interval, is the log ratio of the two odds ratios: 0.7 is twice as strong "
+    "a tie, and 2.3 ten times. "
     "Pairs are ranked by the low end of their interval."
 )
 TREE_KEY = (
@@ -64,6 +65,18 @@ def no_difference(users: dict[str, int], searched: int, tag: str | None) -> str:
     )
 
 
+def commoner(more_common: pd.DataFrame) -> str:
+    """What does differ where no pair does, with a leading space; or nothing."""
+    if more_common.empty:
+        return ""
+    first = more_common.iloc[0]
+    return (
+        f" But some tags are more common in one place: {first['share']:.0%} of users "
+        f"{_in(first['more_common_in'])} have “{first['tag']}”, "
+        f"against {first['other_share']:.0%} of the others."
+    )
+
+
 def summary(found: int, searched: int, fdr: float, tag: str | None) -> str:
     pairs = f"1 pair{_with(tag)} differs" if found == 1 else f"{found:,} pairs{_with(tag)} differ"
     return (
@@ -101,10 +114,11 @@ def nobody_in(locale: Locale) -> str:
 
 
 def readable(differences: pd.DataFrame) -> pd.DataFrame:
-    """`Comparison.differences` narrow enough to read: of each side's users with `tag_a`, those with both."""
+    """`Comparison.differences` narrow enough to read: who has `tag_b`, with `tag_a` and without."""
     table = differences[["tag_a", "tag_b"]].copy()
     for side in ("stronger", "weaker"):
         table[f"{side}_in"] = differences[f"{side}_in"]
-        counts = zip(differences[f"{side}_both"], differences[f"{side}_a"], strict=True)
-        table[f"{side}_users"] = pd.array([f"{both:,} of {a:,}" for both, a in counts], "str")
+        counts = differences[[f"{side}_{count}" for count in ("both", "a", "b", "users")]].to_numpy()
+        shares = [f"{both:,}/{a:,} vs {(b - both) / (users - a):.0%}" for both, a, b, users in counts]
+        table[f"{side}_users"] = pd.array(shares, "str")
     return table.join(differences[["difference", "low", "high", "q_value"]])

@@ -18,6 +18,7 @@ from lsprof.settings import MEASURES, Settings
 
 OURS, PAPERS, GLOBAL_SUFFIX = "boosted", "paper", ", global"
 
+_GAIN_THAT_MATTERS = 0.02
 _HEADLINE = [
     OURS,
     OURS + GLOBAL_SUFFIX,
@@ -87,8 +88,11 @@ class Evaluation:
         """One sentence: whether location helps the default model here, by how much, and how surely."""
         gain, ours = self.difference(OURS, OURS + GLOBAL_SUFFIX), self._of(OURS)["P@5"]
         here, places = over_places(ours).mean, len(ours.index.unique("place"))
-        finding = "helps" if self.location_helps else "does not help"
+        finding = "helps" if self.location_helps else "does not help measurably"
         surety = "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
+        doubt = " These users are too few to rule out a gain." * (
+            gain.low <= 0 and gain.high > _GAIN_THAT_MATTERS
+        )
         advice = (
             f" Nearly all users are within one band, so try a band of {say_miles(self.telling_band)}."
             if self.telling_band < self.settings.band
@@ -98,7 +102,7 @@ class Evaluation:
             f"Location {finding} on {self.corpus_title}: {here:.1%} of the top five predicted tags are "
             f"right with it and {here - gain.mean:.1%} without, a change of {100 * gain.mean:+.1f} points "
             f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; "
-            f"{len(ours):,} users in {places} place{'s' * (places > 1)}).{advice}"
+            f"{len(ours):,} users in {places} place{'s' * (places > 1)}).{doubt}{advice}"
         )
 
     def models(self) -> pd.DataFrame:

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 from corpora import load_all, two_clubs
-from dashboard_driver import chart_text, click_map, map_pixel, settle, visit
+from dashboard_driver import chart_text, choose, click_map, map_pixel, settle, visit
 from playwright.sync_api import expect
 
 import lsprof
@@ -38,6 +38,18 @@ def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
 
     other = visit(page.context.new_page(), page.url)
     assert [chart_text(other, name) for name in ("tree-0", "tree-1", "similarity")] == trees
+
+
+def test_a_tag_can_be_chosen_and_its_pairs_kept_alone(page, address, demo):
+    visit(page, f"{address}/no/such/page").get_by_role("link", name="Compare").click()
+    page.get_by_text("Pairs that differ").wait_for()
+    settle(page)
+    choose(page, "tag", "rockets")
+    page.get_by_text("What goes with rockets").wait_for()
+    settle(page)
+    page.get_by_text("Only the tag chosen below").click()
+    page.get_by_text(lsprof.compare(demo, CITIES).about("rockets").summary).wait_for()
+    assert query(page)["tag"] == ["rockets"]
 
 
 def test_places_are_added_by_a_click_and_by_search(page, address):

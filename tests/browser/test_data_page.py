@@ -28,6 +28,10 @@ def test_a_semicolon_file_with_city_names_reaches_its_local_tree(page, address, 
     settle(page)
     assert {"énergie", "pétrole"} <= set(" ".join(chart_text(page, "tree")).split())
 
+    page.reload()
+    page.get_by_text("The tree of tags: Houston").wait_for()
+    assert "gens" in page.inner_text("body")
+
     with browser.new_context() as stranger:
         seen = visit(stranger.new_page(), f"{address}/data?data=upload").inner_text("body")
     assert "demo (simulated) has" in seen and "gens" not in seen

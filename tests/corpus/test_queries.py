@@ -16,7 +16,8 @@ def corpus(read):
 
 def test_queries_reuse_the_corpus_options_and_drop_nobody(corpus):
     table = pd.DataFrame({"who": ["007", "007", "b", "c"], "about": ["Oils/new", "new", None, "gas"]})
-    found = read_queries(table.assign(lat=[30, 30, 30, None], lon=-95), corpus)
+    with pytest.warns(UserWarning, match="not a readable point"):
+        found = read_queries(table.assign(lat=[30, 30, 30, None], lon=-95), corpus)
     assert list(found) == ["user", "tag", "count", "lat", "lon", "stored_row"]
     assert rows(found) == [
         ("007", "Oils", 1, 30, -95),

@@ -1,5 +1,7 @@
 """Who the users are, and how cells become raw tags and counts."""
 
+from itertools import permutations
+
 import pandas as pd
 import pytest
 from profiles import line, notes, profiles
@@ -52,6 +54,14 @@ def test_items_of_a_list_keep_their_commas_and_apostrophes():
 
 def test_the_stronger_separator_wins():
     assert load(tags=["food, drink|bars", "food, drink"]).tags.names == ["bars", "food, drink"]
+
+
+def test_separators_that_differ_from_row_to_row_all_split():
+    chosen = list(permutations(["oil", "gas", "solar", "wind", "coal"], 3))
+    cells = [([", "] * 7 + ["; "] * 2 + ["\n"])[row % 10].join(tags) for row, tags in enumerate(chosen)]
+    corpus = load(**{"Areas of expertise": cells})
+    assert profiles(corpus) == {str(row + 1): dict.fromkeys(tags, 1) for row, tags in enumerate(chosen)}
+    assert "Took 'Areas of expertise' as the tag column" in notes(corpus)
 
 
 def test_a_tag_that_merely_has_a_comma_stays_whole_and_the_option_is_named():

@@ -15,6 +15,11 @@ def account(work: Workspace, layout: Layout) -> None:
     _account_for_rows(work, layout)
     _account_for_users(work)
     report_positions(work)
+    if work.row("SELECT max(tags) FROM kept_users")[0] == 1:
+        work.note(
+            f"Every user has just one tag from {quoted(layout.roles.tag)}, so no tags go together; "
+            "--tag-column adds other columns, and --split cuts cells."
+        )
     work.report.columns = layout.roles.to_dict()
     work.report.lines.sort(key=lambda line: _KINDS.index(line.kind))
 
@@ -62,7 +67,8 @@ def _account_for_users(work: Workspace) -> None:
             SELECT rule, sum(n), min_by(example, (-n, example), {EXAMPLES}) FROM (
                 SELECT coalesce(fault, if(id IN (SELECT labels.user FROM labels WHERE row_fault IS NULL),
                         '{_ALL_DROPPED}', '{ROW_FAULTS[NO_TAG - 1]}')) AS rule,
-                    if(fault IS NULL OR shown IS NULL, 'user ' || key, shown) AS example, count(*) AS n
+                    if(fault IS NULL OR shown IS NULL, '{work.user_prefix}' || key, shown) AS example,
+                    count(*) AS n
                 FROM people ANTI JOIN kept_users USING (id) GROUP BY 1, 2)
             GROUP BY 1 ORDER BY 2 DESC, 1"""):
             report.add("users", "dropped", rule, count, examples)

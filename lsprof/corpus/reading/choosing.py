@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from lsprof.corpus.options import Options, flag
-from lsprof.corpus.reading.names import USUAL, plain, usual_for, words
+from lsprof.corpus.reading.names import USUAL, hinting_at, plain, usual_for, words
 from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError, did_you_mean
@@ -117,4 +117,15 @@ class Chooser:
             return value.startswith("{") or bool(_MAYBE_POINT.search(value))
 
         found = [name for name in usual_for("city", self.free) if not self.mostly(name, is_structured)]
-        return self.take("city", found)
+        return self.take("city", found or self.guesses("city", "place"))
+
+    def guesses(self, role: str, option: str) -> list[str]:
+        """The first column of text whose title only hints at the role. Taking it is said."""
+        found = [name for name in hinting_at(role, self.free) if not self.mostly(name, _DEGREES.fullmatch)][
+            :1
+        ]
+        if found and f"{option}_column" not in self.options:
+            self.work.note(
+                f"Took {found[0]!r} as the {role} column; {flag(f'{option}_column')} changes that."
+            )
+        return found

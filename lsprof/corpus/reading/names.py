@@ -23,7 +23,7 @@ _USUAL = {
         thegeom wkt point geopoint geopoint2d geolocation geolocalisation geo gps location coordonnees
         koordinaten""",
     "city": """city town cityname place location hometown ville commune stadt ort ciudad cidade citta
-        localidad""",
+        localidad municipality residence basedin office""",
     "state": "state province statecode stateprovince region bundesland estado provincia",
     "country": "country countrycode countryname pays land pais",
     "count": "count counts tagcount labelcount weight frequency freq n times",
@@ -33,6 +33,20 @@ _USUAL = {
 USUAL = {role: names.split() for role, names in _USUAL.items()}
 for _axis in ("lat", "lon"):
     USUAL[f"labeler_{_axis}"] = [who + axis for who in USUAL["labeler"] for axis in USUAL[_axis]]
+_TELLING_WORDS = {
+    "tag": {
+        "tags",
+        "keywords",
+        "skills",
+        "categories",
+        "topics",
+        "interests",
+        "genres",
+        "expertise",
+        "specialties",
+    },
+    "city": {"city", "town"},
+}
 _ALL = {name for names in USUAL.values() for name in names}
 
 
@@ -55,6 +69,11 @@ def usual_for(role: str, columns: Iterable[str]) -> list[str]:
             if name in USUAL[role]:
                 ranks.setdefault(column, (depth, USUAL[role].index(name), column))
     return sorted(ranks, key=ranks.__getitem__)
+
+
+def hinting_at(role: str, columns: Iterable[str]) -> list[str]:
+    """The columns whose titles hold a telling word, such as "Key skills" or "Home town"."""
+    return [column for column in columns if "." not in column and set(words(column)) & _TELLING_WORDS[role]]
 
 
 def familiar_names(row: Sequence[str], options: Options) -> int:

@@ -30,7 +30,7 @@ def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> b
             return False
     work.note("No column of user ids, so each row is a user; --user-column names one.")
     work.store("numbered", f"SELECT row_number() OVER () AS number, * FROM {table.view}", in_order=True)
-    table.view = "numbered"
+    table.view, work.user_prefix = "numbered", "data row "
     table.add("row number", "number::VARCHAR")
     roles.user = roles.label_user = list(table.texts)[-1]
     return True
@@ -113,7 +113,7 @@ def report_positions(work: Workspace) -> None:
             "assumed",
             "'several positions are given, and the one on most rows was taken'",
             "spots > 1",
-            "'user ' || key",
+            f"'{work.user_prefix}' || key",
         ),
     )
     for fate, rule, condition, example in remarks:

@@ -54,6 +54,7 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
         roles.user, roles.label_user = _find_join(users, labels, options.get("user_column"))
 
     tags = [name for name in usual_for("tag", labels.free) if name != labels.label_of(roles.user)]
+    tags = tags or labels.guesses("tag", "tag")
     roles.tag = labels.named("tag") or list(filter(None, [labels.take("tag", tags, rivals_matter=True)]))
     roles.labeler = labels.take("labeler")
     if roles.labeler:

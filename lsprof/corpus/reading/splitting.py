@@ -13,6 +13,7 @@ from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
 
 _SAMPLED_CELLS = 20_000
+_FEWEST_COMMA_LISTS = 3  # one or two may be tags such as "food, drink"
 _SEPARATORS = ("|", ";", "\n", ",", ":")  # the least likely to be part of a tag comes first
 _TYPED = {"\\n": "\n", "\\t": "\t", "space": " "}
 _WITH_COUNT = r"^(.*\S)\s*(?:[:=]\s*(\d+(?:\.\d+)?)|\((\d+)\))$"
@@ -48,7 +49,20 @@ def _recurrence(sample: Sample, separator: str) -> float:
     return sum(cells_with[piece] > 1 for piece in cut) / max(len(cut), 1)
 
 
-def _find_separator(work: Workspace, column: str, sample: Sample, one_row_a_user: bool) -> str | None:
+def _pieces(sample: Sample, marks: list[str]) -> Sample:
+    cut = re.compile("|".join(map(re.escape, marks))).split
+    return [(text.strip(), n) for cell, n in sample for text in cut(cell) if text.strip()]
+
+
+def _also_separates(sample: Sample, marks: list[str], mark: str) -> bool:
+    """Whether what lies between `mark`s is nearly always a tag by itself, as when people type differently."""
+    pieces = {text.casefold() for text, _ in _pieces(sample, marks)}
+    joined = [(text, 1) for text in pieces if mark in text]
+    parts = [text in pieces for text, _ in _pieces(joined, [mark])]
+    return len(joined) >= (_FEWEST_COMMA_LISTS if mark == "," else 1) and sum(parts) >= 0.8 * len(parts)
+
+
+def _find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user: bool) -> list[str]:
     shares = {mark: _share(sample, rf"\S\s*{re.escape(mark)}\s*\S") for mark in _SEPARATORS}
     plural = plain(column).endswith("s")
 
@@ -64,12 +78,17 @@ def _find_separator(work: Workspace, column: str, sample: Sample, one_row_a_user
 
     fitting = [mark for mark, share in shares.items() if share and separates(mark)]
     best = next((mark for mark in fitting if 4 * shares[mark] >= max(map(shares.__getitem__, fitting))), None)
+    marks = [best] if best else []
     if best:
-        work.note(f"Split the cells of {column!r} at {best!r}; --split names another separator, or none.")
+        for mark in [mark for mark in _SEPARATORS if shares[mark] and mark not in (best, ":")]:
+            marks += [mark] * _also_separates(sample, marks, mark)
+        work.note(
+            f"Split the cells of {column!r} at {quoted(marks)}; --split names another separator, or none."
+        )
     elif rival := next((mark for mark, share in shares.items() if share > (0.2 if mark == ":" else 0)), None):
         example = quoted([next(cell for cell, _ in sample if rival in cell)])
         work.note(f"Kept cells of {column!r} such as {example} whole; --split {rival!r} would split them.")
-    return best
+    return marks
 
 
 @dataclass(frozen=True)
@@ -103,14 +122,13 @@ class Splitter:
 
     def _cut(self, column: str, cells: str, sample: Sample) -> str:
         if self.split:
-            mark: str | None = _TYPED.get(self.split, self.split)
+            marks = [_TYPED.get(self.split, self.split)]
         else:
-            mark = _find_separator(self.work, column, sample, self.one_row_a_user)
-        if mark:
+            marks = _find_separators(self.work, column, sample, self.one_row_a_user)
+        for mark in marks:
             cells = f"SELECT cell, unnest(string_split(tag, {literal(mark)})) AS tag, n FROM ({cells})"
-            sample = [(text.strip(), n) for cell, n in sample for text in cell.split(mark) if text.strip()]
         # Beside no separator, "Category: 3" and "Best of (2019)" are likelier names than counts.
-        if not mark or _share(sample, _WITH_COUNT) < 0.8:
+        if not marks or _share(sample := _pieces(sample, marks), _WITH_COUNT) < 0.8:
             return cells
         example = quoted([next(text for text, _ in sample if re.search(_WITH_COUNT, text))])
         self.work.note(f"Read the numbers in {column!r}, as in {example}, as counts.")

@@ -81,7 +81,7 @@ def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> Non
                     WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5 WHEN people.lat IS NULL THEN 6
                     END::TINYINT AS row_fault,
                 CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault = 5 THEN written
-                    WHEN row_fault IS NOT NULL THEN 'user ' || source.key END AS example
+                    WHEN row_fault IS NOT NULL THEN '{work.user_prefix}' || source.key END AS example
             FROM (
                 SELECT {table.key(roles.label_user)} AS key, {cell} AS cell,
                     {table.key(roles.labeler)} AS labeler, {table.text(roles.count)} AS written,

@@ -68,6 +68,7 @@ class Workspace:
     def __init__(self, folder: Path, allowance: Allowance) -> None:
         self.folder, self.allowance = folder, allowance
         self.report = Report()
+        self.user_prefix = "user "  # before an id, in the report's examples
         self.db = duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")})
         self.run("SET enable_progress_bar = false")
         self.run(f"SET threads = least(current_setting('threads'), {_MAX_THREADS})")
