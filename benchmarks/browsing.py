@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -66,10 +67,10 @@ def label(data: str | Path) -> str:
 
 def clicks(data: str | Path) -> Rows:
     with browser_page() as page:
-        with driver.running(data) as (address, _):
+        with driver.running(data, stderr=DEVNULL) as (address, _):
             driver.visit(page, address)
         start = time.perf_counter()
-        with driver.running(data) as (address, _):
+        with driver.running(data, stderr=DEVNULL) as (address, _):
             until_painted(page, lambda: page.goto(address))
             yield f"{label(data)}: second start to a painted page", f"{time.perf_counter() - start:.1f} s"
             chance = random.Random(0)
@@ -97,7 +98,7 @@ def clicks(data: str | Path) -> Rows:
 
 
 def pages(data: str | Path) -> Rows:
-    with driver.running(data) as (address, _), browser_page() as page:
+    with driver.running(data, stderr=DEVNULL) as (address, _), browser_page() as page:
         driver.visit(page, address)
         for path in ("compare", "tag-map", "profile", "evaluate", "data"):
             took = until_painted(page, lambda: page.goto(f"{address}/{path}"))  # noqa: B023
@@ -105,7 +106,7 @@ def pages(data: str | Path) -> Rows:
 
 
 def memory(data: Path) -> Rows:
-    with driver.running(data) as (address, server), browser_page() as page:
+    with driver.running(data, stderr=DEVNULL) as (address, server), browser_page() as page:
         driver.visit(page, address)
         chance, peak = random.Random(1), 0
         for _ in range(200):
@@ -136,7 +137,7 @@ def visitors(data: Path) -> Rows:
                 seen.append((at, driver.bar_lengths(page, "similarity")[0], took))
         return seen
 
-    with driver.running(data) as (address, server), ThreadPoolExecutor(VISITORS) as pool:
+    with driver.running(data, stderr=DEVNULL) as (address, server), ThreadPoolExecutor(VISITORS) as pool:
         with browser_page() as page:
             driver.visit(page, address)
         deadline, sizes = time.monotonic() + VISIT_SECONDS, []

@@ -127,7 +127,7 @@ def _tiles(kind: str, name: str, **properties: Any) -> Layer:
 
 
 def _town_names(theme: str) -> Layer:
-    ink = [60, 64, 72] if theme == "light" else [215, 219, 226]
+    ink, paper = ([60, 64, 72], [250, 250, 247]) if theme == "light" else ([215, 219, 226], [38, 43, 51])
     lettering = {
         "getText": "@@=properties.name",
         "getTextSize": 12,
@@ -140,5 +140,6 @@ def _town_names(theme: str) -> Layer:
         "getTextPixelOffset": [0, -3],
     }
     lettering |= {"textFontSettings": {"fontSize": 26}}
+    lettering |= {"textBackground": True, "getTextBackgroundColor": [*paper, 170]}
     dots = {"pointRadiusUnits": "pixels", "getPointRadius": 1.8, "getFillColor": ink, "stroked": False}
     return _tiles("towns", "towns", pointType="circle+text", **lettering, **dots)

@@ -17,7 +17,7 @@ STYLE = """<style>
   background: #8a8f9833; font-size: 0.87rem; }
 .st-key-widget-with [aria-label="Clear all"], .st-key-widget-pin [aria-label="Clear all"] { display: none; }
 [class*="st-key-map-"] [data-testid="stElementToolbar"] { display: none; }
-@media (max-width: 1100px) { .stColumn { min-width: min(100%, 21rem); } }
+@media (max-width: 1100px) { .stColumn:not(.stColumn *) { min-width: min(100%, 21rem); } }
 </style>"""
 
 

@@ -37,9 +37,12 @@ MIDDLEWARE = [Middleware(BaseHTTPMiddleware, dispatch=_greet)]
 def recall_upload() -> None:
     """Keep this session's upload for an hour; in a new session, take up the browser's last one."""
     visitor = st.context.cookies.get(_COOKIE)
+    if not visitor:
+        return
     with _in_use:
         _uploads.expire()
-        if visitor and "upload" in st.session_state:
+        if "upload" in st.session_state:
             _uploads[visitor] = {key: st.session_state[key] for key in _KEPT if key in st.session_state}
         elif visitor in _uploads and "files" not in st.session_state:
-            st.session_state.update(_uploads[visitor])
+            for key, value in _uploads[visitor].items():
+                st.session_state[key] = value

@@ -25,7 +25,7 @@ def show() -> None:
     desk = current_desk()
     with st.container():
         settings, (measure, builder) = controls.read_settings(), controls.read_method()
-    where, findings = st.columns([1, 2], gap="medium")
+    where, findings = st.columns([1, 2.3], gap="medium")
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
@@ -60,10 +60,8 @@ def show() -> None:
             with column:
                 _tree(result, position, tag)
     text.small(f"{wording.TREE_KEY} Click a tag to centre every tree on it.")
-    lists, cities = st.columns([3, 2], gap="medium")
-    with lists:
-        compare_lists.other_lists(desk, key, result)
-    with cities:
+    compare_lists.other_lists(desk, key, result)
+    with st.container(width=640):
         compare_lists.cities(desk, settings)
 
 

@@ -32,11 +32,13 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
         hover = [
             f"{plain(row.tag_a)} + {plain(row.tag_b)}: {row.similarity:.3f}" for row in rows.itertuples()
         ]
+        # Such a value comes from other places, and its narrow interval says nothing about this one.
+        is_borrowed = (rows.reindex(columns=["fewest"])["fewest"] < MIN_USERS) & (place != "global")
         whiskers = None
         if "low" in rows:
             whiskers = {
-                "array": rows["high"] - rows["similarity"],
-                "arrayminus": rows["similarity"] - rows["low"],
+                "array": (rows["high"] - rows["similarity"]).mask(is_borrowed),
+                "arrayminus": (rows["similarity"] - rows["low"]).mask(is_borrowed),
             }
             whiskers |= {"color": GREY, "thickness": 1.3, "width": 2}
             details = zip(hover, rows["low"], rows["high"], rows["users"], strict=True)
@@ -44,8 +46,6 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
                 f"{text}<br>95%: {low:.3f} to {high:.3f}<br>{n:,} users have both"
                 for text, low, high, n in details
             ]
-        is_thin = rows.reindex(columns=["fewest"])["fewest"] < MIN_USERS
-        is_borrowed = (is_thin & (place != "global")).tolist()
         opacity = [0.25 if borrowed else 0.55 if place == "global" else 1 for borrowed in is_borrowed]
         chart.add_bar(
             x=rows["similarity"].tolist(),
@@ -53,7 +53,7 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
             orientation="h",
             name=plain(str(place), 28),
             marker={"color": colours[str(place)], "opacity": opacity},
-            text=["few users here: mostly borrowed" * borrowed for borrowed in is_borrowed],
+            text=["too few users here" * borrowed for borrowed in is_borrowed],
             **_NOTE_IN_A_BAR,
             error_x=whiskers,
             hovertext=hover,
