@@ -1,9 +1,11 @@
 """Each command from start to exit, on the demo and on a large corpus, with the code already compiled."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import mkdtemp
 
 from engine import seconds
 
@@ -15,15 +17,19 @@ JOBS = {
     "predict, training": ["--tags", "energy", "--at", "Houston"],
     "predict": ["--tags", "energy", "--at", "Houston"],
     "atlas": ["--places", "25", "--output", "atlas.parquet", "--overwrite"],
-    "tune": [],
-    "evaluate": [],
+    "tune": ["--places", "3", "--folds", "2"],
+    "evaluate": ["--places", "3", "--folds", "2"],
 }
 
 
 def timings(large: Path, folder: Path) -> Iterator[tuple[str, str]]:
+    with_no_ranker = os.environ | {"LSPROF_CACHE": mkdtemp(dir=folder)}
+
     def run(*words: object) -> float:
         command = [sys.executable, "-m", "lsprof", *map(str, words)]
-        return seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+        return seconds(
+            lambda: subprocess.run(command, cwd=folder, env=with_no_ranker, check=True, capture_output=True)
+        )
 
     yield "--help", f"{min(run('--help') for _ in range(3)):.2f} s"
     for name, words in JOBS.items():

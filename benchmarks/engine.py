@@ -88,7 +88,9 @@ def predictions(folder: Path) -> Iterator[tuple[str, str]]:
     profiler.predict_many(queries)
     rate = queries["user"].nunique() / seconds(lambda: profiler.predict_many(queries))
     yield "bulk predictions at known places", f"{rate:,.0f} a second"
-    scattered = corpus.users.sample(20_000, random_state=0)[["lat", "lon"]].assign(tag="energy")
+    scattered = corpus.users.sample(20_000, random_state=0)[["lat", "lon"]].assign(
+        user=range(20_000), tag="energy"
+    )
     yield (
         "20,000 queries spread as the users are",
         f"{seconds(lambda: profiler.predict_many(scattered)):.0f} s",

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.evaluation.metrics import TOP, measure, over_places
-from lsprof.evaluation.protocol import Fold, Protocol
+from lsprof.evaluation.protocol import Fold, Protocol, Trial
 from lsprof.profiling.model import Model, Queries
 
 _QUERIES_AT_ONCE = 250
@@ -31,8 +33,10 @@ class Study(NamedTuple):
 
 def score(model: Model, corpus: Corpus, fold: Fold) -> pd.DataFrame:
     """A fitted model's metrics for each of the fold's users, who are rows of `corpus`."""
-    idf, frames = np.log(len(corpus.users) / np.maximum(corpus.users_per_tag, 1)), []
-    for place, rows, (seen, hidden) in fold.trials:
+    idf = np.log(len(corpus.users) / np.maximum(corpus.users_per_tag, 1))
+
+    def score_trial(trial: Trial) -> list[pd.DataFrame]:
+        (place, rows, (seen, hidden)), frames = trial, []
         for first in range(0, len(rows), _QUERIES_AT_ONCE):
             part = slice(first, first + _QUERIES_AT_ONCE)
             candidates = model.candidates(
@@ -40,6 +44,9 @@ def score(model: Model, corpus: Corpus, fold: Fold) -> pd.DataFrame:
             )
             users = corpus.users["user"].array[rows[part]]
             frames.append(measure(candidates, hidden[part], idf).assign(place=place.name, user=users))
+        return frames
+
+    frames = chain.from_iterable(run_in_threads(score_trial, fold.trials))
     return pd.concat(frames).set_index(["place", "user"])
 
 

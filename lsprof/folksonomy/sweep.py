@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel, run_in_threads
+from lsprof.folksonomy.graph import BLOCK
 from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import snap
 from lsprof.folksonomy.rows import Weighing, add_joint_sums, row_space, shrunk_similarities, take_similarities
@@ -143,5 +144,14 @@ def _offer_stored_rows(square: np.ndarray, hand: int, rank: np.ndarray) -> tuple
     size = len(square)
     best, best_rank, slots = np.zeros(size), np.full(size, size), np.arange(size, dtype=np.uint32)
     for slot in range(hand, size, HANDS):
-        _offer_parents(slot, slots[:slot], square[slot], rank, best, best_rank)
+        row, own_rank = square[slot], rank[slot]
+        for first in range(0, slot, BLOCK):
+            # Few values improve on a tag's best so far, and vector instructions rule out a block at once.
+            end, own_best, hopefuls = min(first + BLOCK, slot), best[slot], 0
+            for other in range(np.uint64(first), np.uint64(end)):
+                other_best = best[other]
+                bar = other_best if rank[other] > own_rank else own_best
+                hopefuls += (row[other] >= bar) & (row[other] > 0)
+            if hopefuls:
+                _offer_parents(slot, slots[first:end], row[first:end], rank, best, best_rank)
     return best, best_rank

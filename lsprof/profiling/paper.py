@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.detours import ROOT
 from lsprof.folksonomy.locale import Locale
@@ -16,7 +17,7 @@ from lsprof.folksonomy.tree import Folksonomy
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place
-from lsprof.profiling.examples import hide_tags, rich_profile_size
+from lsprof.profiling.examples import Split, hide_tags, rich_profile_size
 from lsprof.profiling.model import NO_TAG, NOT_STORED, RECENT_PLACES_BYTES, Candidates, Model, Queries
 from lsprof.recent import Recent
 
@@ -159,12 +160,17 @@ class PaperModel(Model):
     def _differences(self, corpus: Corpus) -> Iterator[np.ndarray]:
         """Feature differences between better and worse candidates of the same user."""
         random = np.random.default_rng(self.seed)
-        for place, rows in self._training_groups(corpus, random):
-            locale = Locale(corpus, place, self.settings, without=corpus.users["user"].iloc[rows])
-            split = hide_tags(corpus.counts[rows], random)
-            for proposals, hidden in zip(
-                self._propose_all(locale, split.seen), split.hidden.toarray(), strict=True
-            ):
+        groups = [
+            (place, rows, hide_tags(corpus.counts[rows], random))
+            for place, rows in self._training_groups(corpus, random)
+        ]
+
+        def propose_for(group: tuple[Place, np.ndarray, Split]) -> list[Proposals]:
+            locale = Locale(corpus, group[0], self.settings, without=corpus.users["user"].iloc[group[1]])
+            return list(self._propose_all(locale, group[2].seen))
+
+        for (*_, split), found in zip(groups, run_in_threads(propose_for, groups), strict=True):
+            for proposals, hidden in zip(found, split.hidden.toarray(), strict=True):
                 grade = grades(proposals.columns, hidden)
                 hits = np.flatnonzero(grade > 1)
                 better, worse = np.nonzero(grade[hits][:, None] > grade)
