@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md, on simulated corpora. It takes about half an hour and 10 GB of disk.
+"""Every figure of docs/performance.md, on simulated corpora. It takes about an hour and 10 GB of disk.
 
 python benchmarks/speed.py [--folder DIR] [PART ...]
 """

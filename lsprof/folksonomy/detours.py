@@ -64,14 +64,16 @@ def _detour(
     for node in range(len(onward)):
         onward[node] = least[node]
     onward[start] = onward[goal] = FAR
-    distance, best = FAR, limit
+    distance, best, stored = FAR, limit, graph.stored
     while True:
         closed, least_key = _relax(edges, distance, reach, onward, last)
         best = min(best, closed)
         if best < too_short or least_key + into_goal >= best:
             return best
         node = _first_at_most(reach, onward, least_key)
-        distance, onward[node], edges = reach[node], FAR, edges_of(graph, node, space, spare_row)
+        distance, onward[node] = reach[node], FAR
+        # Passing the whole graph costs as much as relaxing a short row.
+        edges = stored[node] if node < len(stored) else edges_of(graph, node, space, spare_row)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import pytest
 from corpora import two_clubs
-from dashboard_driver import chart_text, running, settle, visit
+from dashboard_driver import PATIENCE, chart_text, running, settle, visit
 
 pytestmark = pytest.mark.browser
 
@@ -35,7 +35,7 @@ def test_an_evaluation_runs_in_the_background_and_ends_in_a_verdict(page, addres
     page.get_by_role("link", name="Explore").click()
     page.get_by_text("The tree of tags").wait_for()
     page.go_back()
-    page.get_by_text("points (95% interval").wait_for()
-    page.get_by_text("How far should count as local?").wait_for()
+    page.get_by_text("points (95% interval").wait_for(timeout=PATIENCE)
+    page.get_by_text("How far should count as local?").wait_for(timeout=PATIENCE)
     settle(page)
     assert any(words.startswith("boosted") for words in chart_text(page, "models"))
