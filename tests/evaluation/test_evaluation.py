@@ -96,7 +96,8 @@ def test_the_full_run_gives_the_paper_s_tables(planted):
     assert found.calibration_error < 0.05
 
 
-def test_location_helps_where_it_was_planted_and_not_once_positions_are_shuffled(demo):
+def test_location_helps_where_it_was_planted_and_not_once_positions_are_shuffled(demo, monkeypatch):
+    monkeypatch.setattr("lsprof.evaluation.experiment.PAPER_ALPHAS", [2.0])  # no part of the verdict
     options = {"places": 6, "folds": 2, "most_users": 600}
     corpus = demo.select(np.arange(0, len(demo.users), 2))
     assert lsprof.evaluate(corpus, **options).verdict.startswith("Location helps on demo (simulated)")
