@@ -47,7 +47,10 @@ class Tuning:
     @property
     def verdict(self) -> str:
         if self.best.alpha == 0:
-            return f"On {self.corpus_title}, no band is surely better than ignoring location (--alpha 0)."
+            return (
+                f"On {self.corpus_title}, no band is surely better than ignoring location (--alpha 0), "
+                "once the number of settings tried is allowed for."
+            )
         gain = self.curve.loc[self.curve["best"], "gain"].item()
         return (
             f"On {self.corpus_title}, the best is --band {self.best.band:g} --alpha {self.best.alpha:g}, "
