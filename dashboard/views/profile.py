@@ -2,13 +2,13 @@
 
 import pandas as pd
 import streamlit as st
-from geopy.distance import great_circle
 
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.style import place_colours
 from lsprof.dashboard import controls, panels, pickers, text, url
 from lsprof.dashboard.desk import Desk, current_desk
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.place import Place
 from lsprof.profiling.examples import hide_profile
 
@@ -67,7 +67,11 @@ def show() -> None:
 
 
 def _is_near(place: Place, other: Place | None, band: float) -> bool:
-    return other is not None and great_circle((place.lat, place.lon), (other.lat, other.lon)).miles < 2 * band
+    if other is None:
+        return False
+    return bool(
+        miles_between(unit_vectors(place.lat, place.lon), unit_vectors(other.lat, other.lon)) < 2 * band
+    )
 
 
 def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:

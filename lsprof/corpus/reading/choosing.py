@@ -121,11 +121,9 @@ class Chooser:
 
     def guesses(self, role: str, option: str) -> list[str]:
         """The first column of text whose title only hints at the role. Taking it is said."""
-        found = [name for name in hinting_at(role, self.free) if not self.mostly(name, _DEGREES.fullmatch)][
-            :1
-        ]
+        found = [name for name in hinting_at(role, self.free) if not self.mostly(name, _DEGREES.fullmatch)]
         if found and f"{option}_column" not in self.options:
             self.work.note(
                 f"Took {found[0]!r} as the {role} column; {flag(f'{option}_column')} changes that."
             )
-        return found
+        return found[:1]

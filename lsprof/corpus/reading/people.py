@@ -14,8 +14,8 @@ _SMALLEST_PILE = 10
 _PILE_SHARE = 0.01
 
 
-def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> bool:
-    """Number the rows of a table without ids, unless names plainly stand for ids. Returns whether it did."""
+def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> None:
+    """Number the rows of a table without ids, unless names plainly stand for ids."""
     if roles.name and "user_column" not in options:
         where = ", ".join(map(table.text, (roles.lat, roles.lon, roles.position, *roles.place)))
         name = table.key(roles.name)
@@ -27,13 +27,12 @@ def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> b
             if repeated:
                 work.note(f"Rows with the same {roles.name!r} are one user; --user-column none parts them.")
             roles.user = roles.label_user = roles.name
-            return False
+            return
     work.note("No column of user ids, so each row is a user; --user-column names one.")
     work.store("numbered", f"SELECT row_number() OVER () AS number, * FROM {table.view}", in_order=True)
-    table.view, work.user_prefix = "numbered", "data row "
+    table.view, work.is_numbered = "numbered", True
     table.add("row number", "number::VARCHAR")
     roles.user = roles.label_user = list(table.texts)[-1]
-    return True
 
 
 def place_users(work: Workspace, table: Table, roles: Roles, options: Options, has_tag: str) -> None:

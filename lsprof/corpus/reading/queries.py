@@ -38,9 +38,9 @@ def read_profiles(
     except InputError as error:
         raise InputError(_for_queries(str(error))) from None
     rows = pd.Index(corpus.users["user"]).get_indexer(frame["user"])
-    frame["stored_row"] = -1 if layout.is_numbered else rows
+    frame["stored_row"] = -1 if work.is_numbered else rows
     if isinstance(source, pd.DataFrame):
-        frame["user"] = _own_ids(frame["user"], source, layout)
+        frame["user"] = _own_ids(frame["user"], source, None if work.is_numbered else layout.roles.user)
     return frame
 
 
@@ -93,10 +93,10 @@ def _profiles(work: Workspace, layout: Layout) -> pd.DataFrame:
     return frame.astype({"user": "str", "tag": "str"})
 
 
-def _own_ids(ids: pd.Series, source: pd.DataFrame, layout: Layout) -> pd.Series:
+def _own_ids(ids: pd.Series, source: pd.DataFrame, id_column: str | None) -> pd.Series:
     """Ids that join back onto the caller's table: its integers as integers, or else its index."""
-    if layout.is_numbered:
+    if id_column is None:
         is_usable = source.index.is_unique and source.index.nlevels == 1 and not source.index.hasnans
         return pd.Series(source.index[ids.astype(int) - 1]) if is_usable else ids
-    kind = {source.index.name: source.index.dtype, **source.dtypes}.get(layout.roles.user)
+    kind = {source.index.name: source.index.dtype, **source.dtypes}.get(id_column)
     return ids.astype(kind) if pd.api.types.is_integer_dtype(kind) else ids

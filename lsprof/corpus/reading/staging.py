@@ -34,7 +34,6 @@ class Layout:
     users: Table
     labels: Table
     roles: Roles
-    is_numbered: bool = False  # whether the users' ids are only the numbers of their rows
 
 
 def stage(work: Workspace, layout: Layout, options: Options, known_tags: Container[str] = ()) -> None:
@@ -53,7 +52,7 @@ def stage(work: Workspace, layout: Layout, options: Options, known_tags: Contain
                     f"Found no user ids in {table.name}: name them with --user-column. {listing(table)}"
                 )
     elif not roles.user:
-        layout.is_numbered = give_ids(work, users, roles, options)
+        give_ids(work, users, roles, options)
     cell = cell_sql(labels, roles.tag)
     place_users(work, users, roles, options, has_tag_sql(cell) if users is labels else "false")
     rows, people = work.row("SELECT (SELECT sum(n) FROM sites), count(*) FROM people")

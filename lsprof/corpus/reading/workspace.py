@@ -68,11 +68,16 @@ class Workspace:
     def __init__(self, folder: Path, allowance: Allowance) -> None:
         self.folder, self.allowance = folder, allowance
         self.report = Report()
-        self.user_prefix = "user "  # before an id, in the report's examples
+        self.is_numbered = False  # whether the users' ids are only the numbers of their rows
         self.db = duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")})
         self.run("SET enable_progress_bar = false")
         self.run(f"SET threads = least(current_setting('threads'), {_MAX_THREADS})")
         self._numbers = itertools.count()
+
+    @property
+    def user_prefix(self) -> str:
+        """What comes before an id in the report's examples."""
+        return "data row " if self.is_numbered else "user "
 
     def new_name(self) -> str:
         return f"source{next(self._numbers)}"
