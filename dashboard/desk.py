@@ -84,7 +84,12 @@ _served: list[Desk] = []
 
 def serve(corpus: Corpus) -> None:
     """Make `corpus` the one that every visitor sees first."""
-    _served[:] = [_demo_desk() if corpus.simulated and corpus.name == "demo" else Desk(corpus)]
+    _served[:] = [_demo_desk() if _is_the_demo(corpus) else Desk(corpus)]
+
+
+def _is_the_demo(corpus: Corpus) -> bool:
+    # The name only spares other corpora the wait for the demo: every simulation of its size bears it.
+    return corpus.simulated and corpus.name == "demo" and corpus.fingerprint == lsprof.demo().fingerprint
 
 
 @cache
@@ -104,8 +109,8 @@ def keep_upload(corpus: Corpus) -> None:
 def source_titles() -> dict[str, str]:
     """The corpora that this visitor may choose, by their value of `data` in the URL."""
     titles = {"served": served_desk().corpus.title}
-    if not (served_desk().corpus.simulated and served_desk().corpus.name == "demo"):
-        titles["demo"] = "demo (simulated)"
+    if not _is_the_demo(served_desk().corpus):
+        titles["demo"] = "the built-in demo (simulated)"
     if "upload" in st.session_state:
         titles["upload"] = f"{st.session_state['upload'].corpus.title} (your upload)"
     return titles

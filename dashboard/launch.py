@@ -8,6 +8,7 @@ from typing import Any
 
 from lsprof.corpus.corpus import Corpus
 from lsprof.dashboard import desk
+from lsprof.dashboard.origins import host_name
 from lsprof.errors import InputError
 
 
@@ -20,7 +21,7 @@ def serve(
     config = dict(
         _flattened(tomllib.loads((files("lsprof.dashboard") / ".streamlit/config.toml").read_text()))
     )
-    config["server.allowedHosts"] += host_names
+    config["server.allowedHosts"] += map(host_name, host_names)
     config["server.headless"] = not open_browser
     if port is not None:
         try:
