@@ -2,12 +2,10 @@
 
 import os
 import re
-from functools import cache, lru_cache
-from typing import Any
-from urllib.parse import urlsplit
 
 from lsprof.errors import InputError, did_you_mean
 from lsprof.geo.gazetteer import gazetteer
+from lsprof.geo.geocoder import search_online
 from lsprof.geo.place import Place, PlaceLike
 
 GLOBAL = "global"
@@ -61,7 +59,7 @@ def _search(text: str) -> Place | None:
     if rows := towns.lookup(text):
         return towns.place(rows[0])
     service = os.environ.get("LSPROF_GEOCODER")
-    if text and service and (found := _search_online(service, text)):
+    if text and service and (found := search_online(service, text)):
         return found
     town = text.split(",")[0]
     namesakes = " or ".join(repr(towns.place(row).name) for row in towns.matches(town)[:3])
@@ -78,27 +76,3 @@ def _read_compass_points(text: str) -> tuple[float, float]:
     except ValueError:
         raise InputError(f"{text!r} is not a position: write LAT,LON, such as 29.76,-95.37.") from None
     return point.latitude, point.longitude
-
-
-@cache
-def _geocoder(service: str) -> Any:
-    """One throttled client for the whole process, as Nominatim's usage policy asks."""
-    from geopy.extra.rate_limiter import RateLimiter
-    from geopy.geocoders import Nominatim
-
-    address = urlsplit(service)
-    agent = f"lsprof {os.environ.get('LSPROF_CONTACT', '')}".strip()
-    domain = address.netloc + address.path.rstrip("/")
-    client = Nominatim(domain=domain, scheme=address.scheme, user_agent=agent, timeout=10)
-    return RateLimiter(client.geocode, min_delay_seconds=1.0, max_retries=0, swallow_exceptions=False)
-
-
-@lru_cache(maxsize=1000)
-def _search_online(service: str, text: str) -> Place | None:
-    from geopy.exc import GeopyError
-
-    try:
-        found = _geocoder(service)(text)
-    except GeopyError as error:
-        raise InputError(f"The geocoding service at {service} gave no answer ({error}).") from None
-    return found and Place(f"{found.address} (© OpenStreetMap contributors)", found.latitude, found.longitude)

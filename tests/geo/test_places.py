@@ -1,7 +1,4 @@
-import json
 import math
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
@@ -117,25 +114,3 @@ def test_map_dots_count_everyone_and_show_no_home():
     assert dots["users"].sum() == 3000
     assert not np.isclose(dots["lat"].to_numpy()[:, None], lat, atol=1e-7, rtol=0).any()
     assert dots["weight"].max() == 1
-
-
-def test_only_unknown_names_go_to_a_geocoder_and_only_if_one_is_named(monkeypatch):
-    asked = []
-
-    class Geocoder(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append((self.path, self.headers["User-Agent"]))
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps([{"lat": "1.5", "lon": "2.5", "display_name": "Mill Lane"}]).encode())
-
-    server = HTTPServer(("127.0.0.1", 0), Geocoder)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    with pytest.raises(InputError):
-        find_place("7 Mill Lane")
-    monkeypatch.setenv("LSPROF_GEOCODER", f"http://127.0.0.1:{server.server_port}")
-    found = [find_place(name) for name in ("Houston", "7 Mill Lane", "7 Mill Lane")]
-    server.shutdown()
-    assert (found[1].lat, found[1].lon) == (1.5, 2.5)
-    assert "OpenStreetMap" in found[1].name
-    assert [("Mill" in path, agent) for path, agent in asked] == [(True, "lsprof")]
