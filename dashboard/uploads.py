@@ -1,12 +1,16 @@
-"""A visitor's files, kept in a temporary folder that goes when the upload is forgotten."""
+"""A visitor's files, kept without a name on disk, so that they go with the process however it ends."""
 
 import io
 import re
+import shutil
+import weakref
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import TemporaryFile
+from threading import Lock
+from typing import IO, Any
 
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.loading import load
@@ -14,6 +18,7 @@ from lsprof.corpus.options import UPLOAD, checked
 from lsprof.corpus.reading.files import SUFFIXES
 from lsprof.corpus.reading.previews import Preview, preview
 from lsprof.errors import InputError
+from lsprof.scratch import scratch_folder
 
 _MARKER = "simulation.json"
 
@@ -22,13 +27,13 @@ class Upload:
     """One table, or a users table and a labels table, and how the last attempt to read them went."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._scratch = TemporaryDirectory(prefix="lsprof-upload-")
-        folder = Path(self._scratch.name, "users and labels")
-        folder.mkdir()
         stored = _stored_names(list(files))
+        self._files: dict[str, IO[bytes]] = {}
         for name, content in files.items():
-            (folder / stored[name]).write_bytes(content)
-        self._source = folder if len(files) > 1 else folder / stored.popitem()[1]
+            self._files[stored[name]] = file = TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, file.close)
+            file.write(content)
+        self._reading = Lock()
         self.options: dict[str, Any] = {}
         self.preview: Preview | None = None
         self.columns: dict[str, list[str]] = {}
@@ -38,14 +43,27 @@ class Upload:
         """The corpus, or None with the `problem` set."""
         self.options, self.problem = options, ""
         try:
-            self.preview = preview(self._source, checked(options), UPLOAD)
-            self.columns = self.preview.columns
-            corpus = load(self._source, allowance=UPLOAD, **options)
+            with self._on_disk() as source:
+                self.preview = preview(source, checked(options), UPLOAD)
+                self.columns = self.preview.columns
+                corpus = load(source, allowance=UPLOAD, **options)
         except InputError as error:
             self.problem = str(error)
             return None
         self.columns = corpus.report.columns if corpus.report else self.columns
         return corpus
+
+    @contextmanager
+    def _on_disk(self) -> Iterator[Path]:
+        """The files under their names, for as long as a reading takes."""
+        with self._reading, scratch_folder() as scratch:
+            folder = scratch / "users and labels"
+            folder.mkdir()
+            for name, file in self._files.items():
+                file.seek(0)
+                with (folder / name).open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+            yield folder if len(self._files) > 1 else folder / name
 
 
 def _stored_names(names: list[str]) -> dict[str, str]:
@@ -65,7 +83,7 @@ def _stored_names(names: list[str]) -> dict[str, str]:
 def as_zip(corpus: Corpus) -> bytes:
     """A saved corpus, in an archive that unpacks to the folder `corpus`."""
     archive = io.BytesIO()
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as packed:
-        for file in sorted(corpus.save(scratch).iterdir()):
+    with scratch_folder() as scratch, zipfile.ZipFile(archive, "w") as packed:
+        for file in sorted(corpus.save(scratch).glob("[!.]*")):
             packed.write(file, f"corpus/{file.name}")
     return archive.getvalue()

@@ -28,6 +28,11 @@ class Cleaning:
     protected: Sequence[str] = ()
     keep_non_english: bool = False
 
+    def __post_init__(self) -> None:
+        for name in ("stop_words", "protected"):
+            words = getattr(self, name)
+            object.__setattr__(self, name, [words] if isinstance(words, str) else list(words))
+
     @cached_property
     def _stop_words(self) -> set[str]:
         return set(map(fold, self.stop_words))

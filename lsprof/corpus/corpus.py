@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from lsprof.corpus.report import Report
+from lsprof.corpus.sharing import OwnCopy, read_only
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 from lsprof.geo.distance import unit_vectors
@@ -35,7 +36,7 @@ class Corpus:
     ----------
     users : DataFrame
         `user`, `name`, `place` (text, empty where unknown), `lat` and `lon`, sorted by `user`.
-        Every user has a position and at least one tag.
+        Every user has a position and at least one tag. Each access gives the caller's own copy.
     tags : Vocabulary
         The tags, sorted.
     counts : csr_array
@@ -44,7 +45,7 @@ class Corpus:
         What became of every row and tag of the source.
     """
 
-    users: pd.DataFrame
+    users: OwnCopy = OwnCopy()  # noqa: RUF009
     tags: Vocabulary
     counts: csr_array
     name: str = "corpus"
@@ -85,11 +86,11 @@ class Corpus:
 
     @cached_property
     def tags_per_user(self) -> np.ndarray:
-        return np.diff(self.counts.indptr)
+        return read_only(np.diff(self.counts.indptr))
 
     @cached_property
     def users_per_tag(self) -> np.ndarray:
-        return np.bincount(self.counts.indices, minlength=len(self.tags))
+        return read_only(np.bincount(self.counts.indices, minlength=len(self.tags)))
 
     @cached_property
     def fingerprint(self) -> str:

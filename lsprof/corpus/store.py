@@ -1,20 +1,10 @@
-"""The saved format: Parquet files named after their checksums, and a manifest that lists them.
-
-Replacing the manifest is the one step that changes what a folder holds, so a save that is killed or
-runs out of disk leaves the corpus that was there.
-"""
+"""The saved format: a corpus as Parquet tables and a manifest."""
 
 import json
 import os
-import re
-import shutil
-import time
-import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -23,67 +13,29 @@ import pyarrow.parquet as pq
 
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.corpus import Corpus, Labelers
+from lsprof.corpus.folder import MANIFEST, is_intact, is_saved, replacing_parts
 from lsprof.corpus.matrices import read_matrix, write_matrix
 from lsprof.corpus.report import Report
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 
-FORMAT, VERSION = "lsprof-corpus", 1
-MANIFEST = "manifest.json"
-_PART = re.compile(r"(users|tags|dropped|counts|labelers|labelled)-[0-9a-f]{8}\.parquet")
-_SCRATCH = ".saving-"
-_ABANDONED_SECONDS = 3600
+__all__ = ["MANIFEST", "is_saved", "read_parts", "reopen", "save"]
 
-
-def is_saved(folder: Path) -> bool:
-    """Whether a folder holds a saved corpus, or what is left of one."""
-    return folder.is_dir() and any(_PART.fullmatch(file.name) for file in folder.iterdir())
-
-
-def require_room(folder: Path, overwrite: bool) -> None:
-    """Refuse a destination where saving would replace something unasked."""
-    if not folder.exists():
-        return
-    if is_saved(folder) and (folder / MANIFEST).exists():
-        if not overwrite:
-            raise InputError(f"{folder} already holds a corpus. Pass --overwrite to replace it.")
-    elif not folder.is_dir() or not all(
-        _PART.fullmatch(file.name) or file.name.startswith(".") for file in folder.iterdir()
-    ):
-        raise InputError(f"{folder} exists and is not a saved corpus. Name a new or empty folder.")
+VERSION = 1
 
 
 def save(corpus: Corpus, folder: str | os.PathLike[str], overwrite: bool = False) -> Path:
     """Write a corpus whole, for `lsprof.load` to reopen. Only `overwrite` replaces one that is there."""
     folder = Path(folder).expanduser()
-    require_room(folder, overwrite)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=_SCRATCH) as name:
-        scratch = Path(name)
-        _write_parts(corpus, scratch)
-        files = {part.stem: f"{part.stem}-{_checksum(part)}.parquet" for part in sorted(scratch.iterdir())}
-        manifest = {
-            "format": FORMAT,
-            "version": VERSION,
-            "name": corpus.name,
-            "simulated": corpus.simulated,
-            "files": files,
-            "cleaning": asdict(corpus.tags.cleaning),
-            "report": corpus.report and corpus.report.to_dict(),
-        }
-        (scratch / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
-        for file in scratch.iterdir():
-            with file.open("rb+") as handle:
-                os.fsync(handle.fileno())
-        for part, file_name in files.items():
-            (scratch / f"{part}.parquet").replace(folder / file_name)
-        (scratch / MANIFEST).replace(folder / MANIFEST)
-    for file in folder.iterdir():
-        with suppress(FileNotFoundError):  # another save may be tidying too
-            if _PART.fullmatch(file.name) and file.name not in files.values():
-                file.unlink()
-            elif file.name.startswith(_SCRATCH) and time.time() - file.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(file)
+    manifest = {
+        "version": VERSION,
+        "name": corpus.name,
+        "simulated": corpus.simulated,
+        "cleaning": asdict(corpus.tags.cleaning),
+        "report": corpus.report and corpus.report.to_dict(),
+    }
+    with replacing_parts(folder, manifest, overwrite) as drafts:
+        _write_parts(corpus, drafts)
     return folder
 
 
@@ -99,14 +51,6 @@ def _write_parts(corpus: Corpus, folder: Path) -> None:
         write_matrix(corpus.labelers.labelled, folder / "labelled.parquet")
     for part, table in tables.items():
         table.to_parquet(folder / f"{part}.parquet", index=False)
-
-
-def _checksum(file: Path) -> str:
-    checksum = 0
-    with file.open("rb") as handle:
-        while chunk := handle.read(1 << 22):
-            checksum = zlib.crc32(chunk, checksum)
-    return f"{checksum:08x}"
 
 
 def read_parts(files: dict[str, Path], cleaning: Cleaning, **about: Any) -> Corpus:
@@ -131,7 +75,29 @@ def read_parts(files: dict[str, Path], cleaning: Cleaning, **about: Any) -> Corp
 
 
 def reopen(folder: Path) -> Corpus:
-    """Open a saved corpus, or say why it cannot be trusted."""
+    """Open a saved corpus, or say why it cannot be trusted.
+
+    Readers take no lock, so that a read-only folder opens. One that a save overtakes starts again.
+    """
+    while True:
+        edition = _edition(folder)
+        try:
+            return _open(folder)
+        except InputError:
+            if _edition(folder) == edition:
+                raise
+
+
+def _edition(folder: Path) -> tuple[int, int] | None:
+    """What changes with every save."""
+    try:
+        manifest = (folder / MANIFEST).stat()
+    except FileNotFoundError:
+        return None
+    return manifest.st_ino, manifest.st_mtime_ns
+
+
+def _open(folder: Path) -> Corpus:
     try:
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         if manifest["version"] > VERSION:
@@ -141,7 +107,7 @@ def reopen(folder: Path) -> Corpus:
             )
         files = {part: folder / name for part, name in manifest["files"].items()}
         for part, name in manifest["files"].items():
-            if not _PART.fullmatch(name) or name != f"{part}-{_checksum(files[part])}.parquet":
+            if files[part].name != name or not name.startswith(f"{part}-") or not is_intact(files[part]):
                 raise ValueError(f"{name} does not match its checksum")
         return read_parts(
             files,
@@ -153,7 +119,7 @@ def reopen(folder: Path) -> Corpus:
     except InputError:
         raise
     except FileNotFoundError as error:
-        reason = f"{Path(error.filename).name} is missing"
+        reason = f"{Path(error.filename or 'a part').name} is missing"
     except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, AttributeError):
         reason = f"{MANIFEST} is not complete"
     except (ValueError, IndexError) as error:

@@ -9,6 +9,7 @@ from pandas.api.extensions import ExtensionArray
 
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.report import quoted
+from lsprof.corpus.sharing import OwnCopy
 from lsprof.corpus.spelling import fold, possible_singulars, singular
 from lsprof.errors import InputError, did_you_mean
 
@@ -24,25 +25,32 @@ class Vocabulary(Sequence[str]):
         The folded `tag` and the `reason` of each tag that a vocabulary limit removed.
     """
 
+    dropped = OwnCopy()
+
     def __init__(
         self, names: Sequence[str], cleaning: Cleaning | None = None, dropped: pd.DataFrame | None = None
     ) -> None:
-        self.names = list(names)
+        self._names = [names] if isinstance(names, str) else list(names)
         self.cleaning = cleaning or Cleaning()
         self.dropped = pd.DataFrame({"tag": [], "reason": []}, dtype="str") if dropped is None else dropped
-        self._columns = {name: column for column, name in enumerate(self.names)}
+        self._columns = {name: column for column, name in enumerate(self._names)}
+
+    @property
+    def names(self) -> list[str]:
+        """The tags, as the caller's own list."""
+        return list(self._names)
 
     def __repr__(self) -> str:
-        return f"<Vocabulary of {len(self):,} tags: {quoted(self.names[:5])}{', …' * (len(self) > 5)}>"
+        return f"<Vocabulary of {len(self):,} tags: {quoted(self._names[:5])}{', …' * (len(self) > 5)}>"
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self._names)
 
     def __getitem__(self, column):  # type: ignore[no-untyped-def]
-        return self.names[column]
+        return self._names[column]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.names)
+        return iter(self._names)
 
     def __contains__(self, name: object) -> bool:
         return name in self._columns
@@ -53,11 +61,11 @@ class Vocabulary(Sequence[str]):
 
     @cached_property
     def _array(self) -> ExtensionArray:
-        return pd.array(self.names, "str")
+        return pd.array(self._names, "str")
 
     @cached_property
     def _folded(self) -> dict[str, int]:
-        return {fold(name): column for column, name in enumerate(self.names)}
+        return {fold(name): column for column, name in enumerate(self._names)}
 
     @cached_property
     def _plurals(self) -> dict[str, str]:
@@ -102,6 +110,6 @@ class Vocabulary(Sequence[str]):
         reasons = self.dropped["reason"][self.dropped["tag"].isin(spellings)]
         if len(reasons):
             return f"The tag {text!r} was dropped on import: {reasons.iloc[0]}."
-        if parts := [self.names[column] for column in self.columns(text)]:
+        if parts := [self._names[column] for column in self.columns(text)]:
             return f"{text!r} is not one tag in this corpus. It has {quoted(parts)}."
         return f"No tag {text!r} in this corpus.{did_you_mean(fold(text), self._folded)}"

@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ from profiles import profiles
 
 import lsprof
 from lsprof import InputError
-from lsprof.corpus import matrices, store
+from lsprof.corpus import matrices
 
 TABLE = pd.DataFrame(
     {
@@ -80,7 +81,7 @@ def test_a_full_disk_leaves_the_old_corpus(corpus, saved, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before = sorted(saved.iterdir())
-    monkeypatch.setattr(store.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):
         corpus.shuffle_positions().select([0]).save(saved, overwrite=True)
     assert sorted(saved.iterdir()) == before
@@ -98,6 +99,9 @@ lsprof.load(sys.argv[1]).select([0]).save(sys.argv[1], overwrite=True)
 def test_a_kill_at_the_last_moment_leaves_the_old_corpus(corpus, saved):
     assert subprocess.run([sys.executable, "-c", DIES_BEFORE_THE_MANIFEST, saved]).returncode == 9
     assert lsprof.load(saved).fingerprint == corpus.fingerprint
+    corpus.save(saved, overwrite=True)
+    assert not any(file.is_dir() for file in saved.iterdir())
+    assert len(list(saved.glob("counts-*"))) == 1
 
 
 def flip_a_byte(folder):

@@ -1,4 +1,3 @@
-import gc
 import tempfile
 
 import pytest
@@ -9,14 +8,12 @@ from lsprof.dashboard.uploads import Upload
 TABLE = b"user,tag,lat,lon\n1,oil,29.76,-95.37\n"
 
 
-def test_an_upload_stays_in_its_own_folder_and_goes_with_its_visitor(tmp_path, monkeypatch):
+def test_an_upload_has_no_name_on_disk_for_a_kill_to_leave(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     upload = Upload({"../../elsewhere.csv": TABLE})
     assert upload.read({}).tags.names == ["oil"]
-    assert [file.parent.name for file in tmp_path.rglob("*.csv")] == ["users and labels"]
-    del upload
-    gc.collect()
     assert list(tmp_path.iterdir()) == []
+    assert upload.read({"min_users": 1}).tags.names == ["oil"]
 
 
 def test_two_tables_are_told_apart_by_name_and_a_simulation_stays_marked():

@@ -1,8 +1,8 @@
 """Draws a whole corpus from the simulated world."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cache
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +45,7 @@ class Simulation:
     seed: int
     applied_by: np.ndarray  # each label's labeler, in the order of the corpus's cells
 
-    def write(self, folder: str | PathLike[str], raw_lists: bool = False) -> Path:
+    def write(self, folder: str | os.PathLike[str], raw_lists: bool = False) -> Path:
         """Write `users.parquet`, `labels.parquet` and `simulation.json` to a new or empty folder.
 
         With `raw_lists`, labels are messy list names such as "OilAndGas" in place of clean tags.
@@ -99,16 +99,19 @@ def demo() -> Corpus:
     return simulate("demo").corpus
 
 
-def _check(shape: Shape) -> None:
-    import psutil
+def _physical_memory() -> float:
+    """In bytes. Windows does not tell the standard library."""
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else np.inf
 
+
+def _check(shape: Shape) -> None:
     if shape.users < MIN_USERS or (shape.tags is not None and shape.tags < MIN_TAGS):
         raise InputError(f"A simulation needs at least {MIN_USERS} users and {MIN_TAGS} tags.")
     if shape.labels < MIN_LABELS_PER_USER * shape.users:
         raise InputError(f"{shape.users:,} users need at least {MIN_LABELS_PER_USER * shape.users:,} labels.")
     if not 0 <= shape.spread <= 3:
         raise InputError(f"The spread must be between 0 and 3, not {shape.spread}.")
-    needed, total = shape.labels * BYTES_PER_LABEL, psutil.virtual_memory().total
+    needed, total = shape.labels * BYTES_PER_LABEL, _physical_memory()
     if needed > total:
         raise InputError(
             f"{shape.labels:,} labels need about {needed / 1e9:,.0f} GB of memory, and this machine has "

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +12,11 @@ import pyarrow.parquet as pq
 from lsprof.corpus.simulation.list_names import draw_styles, list_names
 from lsprof.corpus.simulation.simulator import USERS_AT_ONCE, Simulation
 from lsprof.errors import InputError
+from lsprof.scratch import remove_abandoned, scratch_folder
 
 
 def require_free(folder: Path) -> None:
+    remove_abandoned(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists and is not an empty folder. Name a new one.")
 
@@ -25,7 +26,7 @@ def write_simulation(simulation: Simulation, folder: Path, raw_lists: bool) -> P
     folder.mkdir(parents=True, exist_ok=True)
     record = {"simulated": True, "seed": simulation.seed, "raw_lists": raw_lists} | simulation.truth.to_dict()
     # Files appear only once all are whole, and the one that marks them as simulated comes first.
-    with TemporaryDirectory(dir=folder, prefix=".writing-") as scratch:
+    with scratch_folder(folder) as scratch:
         truth, users, labels = (
             Path(scratch, n) for n in ("simulation.json", "users.parquet", "labels.parquet")
         )
