@@ -7,6 +7,7 @@ from threading import Thread
 
 import streamlit as st
 
+from lsprof import scratch
 from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import current_desk, served_desk
 from lsprof.dashboard.views import explore
@@ -63,12 +64,14 @@ def show_page() -> None:
 
 @asynccontextmanager
 async def warm_up(app: object) -> AsyncIterator[None]:
-    """Start on the first view while the browser is still loading."""
+    """Start on the first view while the browser is still loading, and leave no upload on disk."""
 
     def prepare() -> None:
         # Whatever fails here fails again on the page that needs it, which reports it.
         with suppress(Exception):
             explore.prepare(served_desk())
 
+    scratch.remove_abandoned()
     Thread(target=prepare, daemon=True).start()
     yield
+    scratch.remove_own()
