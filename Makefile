@@ -7,10 +7,10 @@ ARGS ?=
 
 .PHONY: run test lint benchmark
 
-run: $(VENV)/ready $(VENV)/kernels-current
+run: $(VENV)/ready
 	$(BIN)/lsprof dashboard "$(DATA)" $(ARGS)
 
-test: $(VENV)/ready-dev $(VENV)/kernels-current
+test: $(VENV)/ready-dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope $(ARGS)
 
 lint: $(VENV)/ready-dev
@@ -18,7 +18,7 @@ lint: $(VENV)/ready-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy lsprof dashboard
 
-benchmark: $(VENV)/ready-benchmarks $(VENV)/kernels-current
+benchmark: $(VENV)/ready-benchmarks
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 # Each stamp is written last. An install that was cut short leaves `installing` behind, and may have left
@@ -28,20 +28,15 @@ define install
 	@if [ -e $(VENV)/installing ] || [ ! -x $(BIN)/pip ]; then $(PYTHON) -m venv --clear $(VENV); fi
 	@touch $(VENV)/installing
 	@echo 'Installing into $(VENV). This takes a minute or two, once.'
-	$(BIN)/python -m pip install --disable-pip-version-check --quiet --editable "$(1)"
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --constraint constraints.txt --editable "$(1)"
 	@rm $(VENV)/installing
 	@touch $(VENV)/ready $@
 endef
 
 INTERRUPTED := $(wildcard $(VENV)/installing)
 
-$(VENV)/ready: pyproject.toml $(INTERRUPTED)
+$(VENV)/ready: pyproject.toml constraints.txt $(INTERRUPTED)
 	$(call install,.)
 
-$(VENV)/ready-%: pyproject.toml $(INTERRUPTED)
+$(VENV)/ready-%: pyproject.toml constraints.txt $(INTERRUPTED)
 	$(call install,.[$*])
-
-# numba recompiles a kernel when its own file changes, but not when a kernel that it calls does.
-$(VENV)/kernels-current: $(shell grep -rlE '^@(kernel|intrinsic)' lsprof --include='*.py')
-	@find lsprof -name '*.nb[ic]' -delete
-	@touch $@

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from lsprof.errors import InputError
+from lsprof.progress import Progress, report, reporting_to
 
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-Progress = Callable[[float, str], None]
 
 
 def run_jobs(
@@ -22,12 +21,17 @@ def run_jobs(
     what: str = "Working",
 ) -> Iterator[Result]:
     """Yield `work(shared, job)` for each job, in order. On a cluster, each worker receives `shared` once."""
-    results = _on_cluster(work, shared, jobs, scheduler) if scheduler else (work(shared, job) for job in jobs)
-    if progress:
-        progress(0, what)
+
+    def run_here(job: Job) -> Result:
+        # The steps of one job would hide how far all have come.
+        with reporting_to(None):
+            return work(shared, job)
+
+    progress = progress or report
+    results = _on_cluster(work, shared, jobs, scheduler) if scheduler else map(run_here, jobs)
+    progress(0, what)
     for done, result in enumerate(results, start=1):
-        if progress:
-            progress(done / len(jobs), what)
+        progress(done / len(jobs), what)
         yield result
 
 

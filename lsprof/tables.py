@@ -1,10 +1,14 @@
 """Result tables as text, CSV and JSON, for the command line and for downloads alike."""
 
+import csv
 from html import escape
 
 import pandas as pd
 
-_FORMULA_START = r"\s*[=+\-@]|[\t\r]"
+_FORMULA_SIGN = "[=+\\-@＝＋－＠]"
+_FORMULA_START = f"[\\s\u00a0\u3000]*{_FORMULA_SIGN}|[\t\r]"
+# A spreadsheet that expects another separator starts a new cell after these, whatever is quoted.
+_FORMULA_WITHIN = f'([;\t\r\n])([ "\u00a0\u3000]*{_FORMULA_SIGN})'
 _PLAIN_NUMBERS = r"-[\d.]+(?:, ?-?[\d.]+)?"
 _CONTROL_CHARACTER = r"[\x00-\x1f\x7f-\x9f]"
 
@@ -14,7 +18,7 @@ def _text_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def _disarm(cells: pd.Series) -> pd.Series:
-    text = cells.astype("str")
+    text = cells.astype("str").str.replace(_FORMULA_WITHIN, r"\1'\2", regex=True)
     risky = text.str.match(_FORMULA_START) & ~text.str.fullmatch(_PLAIN_NUMBERS)
     return text.mask(risky, "'" + text)
 
@@ -23,7 +27,10 @@ def to_csv(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV in which no text can run as a spreadsheet formula: such cells get a leading apostrophe."""
     safe = frame.assign(**{name: _disarm(frame[name]) for name in _text_columns(frame)})
     safe.columns = pd.Index(_disarm(pd.Series(frame.columns)))
-    return safe.to_csv(index=False, header=header, lineterminator="\n")
+    text = safe.to_csv(index=False, header=header, lineterminator="\n")
+    if "\r" in text:  # which ends a row for most readers, yet is not quoted by default
+        return safe.to_csv(index=False, header=header, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    return text
 
 
 def to_json(frame: pd.DataFrame) -> str:

@@ -16,7 +16,13 @@ class Result(NamedTuple):
 
 def run(*words, check=True):
     out, err, code = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO(), 0
-    with patch("sys.argv", ["lsprof", *map(str, words)]), redirect_stdout(out), redirect_stderr(err):
+    no_progress = patch("lsprof.cli.output.QUIET_SECONDS", 3600)  # what is printed must not depend on timing
+    with (
+        patch("sys.argv", ["lsprof", *map(str, words)]),
+        no_progress,
+        redirect_stdout(out),
+        redirect_stderr(err),
+    ):
         try:
             main()
         except SystemExit as stop:

@@ -6,7 +6,10 @@ import warnings
 import typer
 
 from lsprof.cli import compare, dashboard, data, evaluate, folksonomy, predict, simulate
-from lsprof.errors import InputError
+from lsprof.cli.options import as_flag
+from lsprof.cli.output import note, showing_progress
+from lsprof.cli.signals import stopping_promptly
+from lsprof.errors import InputError, options_named
 
 app = typer.Typer(
     help="What labels mean in different places. Try: lsprof dashboard",
@@ -22,7 +25,8 @@ for module in (dashboard, data, folksonomy, compare, predict, evaluate, simulate
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     try:
-        app(prog_name="lsprof")
+        with stopping_promptly(), options_named(as_flag), showing_progress():
+            app(prog_name="lsprof")
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        note(f"Error: {error}")
         sys.exit(2)

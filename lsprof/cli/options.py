@@ -2,11 +2,13 @@
 
 import functools
 import inspect
+import shlex
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import typer
 
+from lsprof.cli.paths import require_inputs_spared
 from lsprof.errors import InputError
 from lsprof.settings import Builder, Decay, Measure, Settings
 
@@ -23,6 +25,12 @@ OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace what
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
 ]
+
+
+def as_flag(name: str, value: object) -> str:
+    """An option as it is typed in a shell."""
+    flag = "--" + name.replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {shlex.quote(str(value))}"
 
 
 def place_option(
@@ -60,6 +68,7 @@ def option_groups(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]
 
         @functools.wraps(command)
         def run(**values: Any) -> None:
+            require_inputs_spared(values)
             built = {name: groups[name](**{key: values.pop(key) for key in members[name]}) for name in groups}
             command(**built, **values)
 

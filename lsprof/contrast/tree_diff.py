@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from lsprof import tables
+from lsprof.arguments import whole_number
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.groups import users_per_tag
 from lsprof.contrast.moves import real_moves
 from lsprof.corpus.corpus import Corpus
-from lsprof.errors import InputError
 from lsprof.folksonomy import builders
 from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.locale import Locale
@@ -85,9 +85,17 @@ class TreeDiff:
     resamples : int
     """
 
-    changes: pd.DataFrame
-    agreement: pd.DataFrame
+    _changes: pd.DataFrame
+    _agreement: pd.DataFrame
     resamples: int
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        return self._changes.copy()
+
+    @property
+    def agreement(self) -> pd.DataFrame:
+        return self._agreement.copy()
 
     def _repr_html_(self) -> str:
         return tables.to_html("Agreement", self.agreement) + tables.to_html("Changed parents", self.changes)
@@ -101,8 +109,7 @@ def diff_trees(
     if resamples is None:
         work = (corpus.tags_per_user.astype(float) ** 2).sum() / 2 + len(corpus.tags) ** 2
         resamples = int(np.clip(_WORK_PER_PLACE / work, FEWEST_RESAMPLES, MOST_RESAMPLES))
-    if resamples < 1:
-        raise InputError(f"The number of resamples must be 1 or more, not {resamples}.")
+    resamples = whole_number("resamples", resamples)
 
     def rebuild(order: np.ndarray | slice, times: np.ndarray) -> list[np.ndarray]:
         return [_parents(locale, locale.weights[order], times, measure, builder) for locale in locales]

@@ -1,11 +1,13 @@
 """The trees of many places, in one Parquet file."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lsprof.arguments import as_places
 from lsprof.batch import Progress, run_jobs
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
@@ -20,7 +22,7 @@ from lsprof.settings import Settings
 def write_atlas(
     corpus: Corpus,
     path: str | Path,
-    places: int | Sequence[PlaceLike] = 25,
+    places: int | PlaceLike | Sequence[PlaceLike] = 25,
     settings: Settings | None = None,
     *,
     measure: str = "mconf",
@@ -35,9 +37,9 @@ def write_atlas(
     they arrive, so memory does not grow with the number of places.
     """
     settings = settings or Settings()
-    if isinstance(places, int):
-        places = densest_places(corpus.points, settings.band, max(places, 0))
-    found = list(dict.fromkeys(map(find_place, places)))
+    if isinstance(places, Integral):
+        places = densest_places(corpus.points, settings.band, max(int(places), 0))
+    found = list(dict.fromkeys(map(find_place, as_places(places))))
     if not found:
         raise InputError("An atlas needs at least one place.")
     with replacing(Path(path), overwrite) as draft:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lsprof import progress
 from lsprof.compiled import run_in_threads
 from lsprof.errors import InputError, require_choice
 from lsprof.folksonomy import detours
@@ -21,6 +22,9 @@ MOST_TAGS_FOR_SC_EXACT = 1000
 MOST_TAGS_IN_DOUBLE_PRECISION = 5000
 # Beyond a square of 12,000 tags, `ms` visits the pairs twice, and `sc` stores only the commonest tags' rows.
 MOST_STORED_PAIRS = 12_000**2
+# Pieces of work this small let Ctrl-C through within a second.
+_DETOURS_AT_ONCE = 5000
+_PAIRS_AT_ONCE = 4_000_000
 
 # One table at a time bounds memory however many threads ask for trees; a build uses every core anyway.
 _table_in_use = Lock()
@@ -87,7 +91,8 @@ def _build_on_table(index: CountIndex, weighing: Weighing, builder: str) -> Edge
     threshold = float(table.dtype.type(found.threshold))
     if builder == "ms":
         return _most_similar(rank, threshold, *best_in_square(table, rank))
-    graph, hands = Graph(table, threshold, index, weighing), [np.arange(n, size, HANDS) for n in range(HANDS)]
+    graph, count = Graph(table, threshold, index, weighing), max(HANDS, size**2 // _PAIRS_AT_ONCE)
+    hands = [np.arange(first, size, count) for first in range(count)]
     if is_square:
         run_in_threads(lambda row: mirror_rows(table, threshold, row), range(0, size, BLOCK)[::-1])
     else:
@@ -95,7 +100,9 @@ def _build_on_table(index: CountIndex, weighing: Weighing, builder: str) -> Edge
     if builder == "sc-exact":
         parents = _exact_parents(graph, rank)
         return Edges(parents, table[np.arange(size), parents].astype(np.float64), rank, threshold)
-    chosen = run_in_threads(lambda slots: detours.choose_parents(graph, rank, found.strongest, slots), hands)
+    chosen = run_in_threads(
+        lambda slots: detours.choose_parents(graph, rank, found.strongest, slots), hands, "Choosing parents"
+    )
     by_slot = np.argsort(np.concatenate(hands))
     parents, similarities = (np.concatenate(parts)[by_slot] for parts in zip(*chosen, strict=True))
     return Edges(parents, similarities, rank, threshold)
@@ -119,6 +126,8 @@ def _exact_parents(graph: Graph, rank: np.ndarray) -> np.ndarray:
     order = np.argsort(rank)
     rooted = np.pad(graph.stored[np.ix_(order, order)], (1, 0), constant_values=graph.threshold)
     rooted[0, 0] = NO_EDGE
-    detours.delete_cheapest_edges(graph._replace(stored=rooted))
+    whole, costs, edges = graph._replace(stored=rooted), np.zeros_like(rooted), (rooted >= 0).sum() // 2
+    while undecided := detours.delete_cheapest_edges(whole, costs, _DETOURS_AT_ONCE):
+        progress.report(1 - undecided / edges, "Choosing parents")
     # A node's one incoming edge comes before its outgoing ones.
     return np.append(ROOT, order)[(rooted[1:] >= 0).argmax(axis=1)][rank]

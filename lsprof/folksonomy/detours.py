@@ -155,25 +155,27 @@ def _beats(cost: float, highest: float, is_earlier: bool) -> bool:
 
 
 @kernel
-def delete_cheapest_edges(whole: Graph) -> None:
-    """Algorithm 1, in place, on a stored graph whose nodes are in order with ROOT first.
+def delete_cheapest_edges(whole: Graph, costs: np.ndarray, steps: int) -> int:
+    """Some steps of Algorithm 1, in place, on a stored graph whose nodes are in order with ROOT first.
 
     Costs only grow as edges go, so an edge whose fresh cost is still the lowest on the heap is the cheapest.
+    `costs` keeps each edge's last known cost for the next call. Returns the number of edges left to decide.
     """
     graph, size, space = whole.stored, len(whole.stored), row_space(whole.counts)
     # Of equally cheap edges, that of the later parent goes first, then that of the later child.
-    heap = [(0.0, -a, -b) for b in range(size) for a in range(b) if graph[a, b] >= 0]
+    heap = [(costs[a, b], -a, -b) for b in range(size) for a in range(b) if graph[a, b] >= 0]
     heapq.heapify(heap)
     incoming = np.array([(graph[child, :child] >= 0).sum() for child in range(size)])
     scratch = np.empty((5, size))
     for node in range(size):
         scratch[0, node] = 1 - graph[node].max()
-    while heap:
+    while heap and steps:
         _, minus_parent, minus_child = heapq.heappop(heap)
         parent, child = -minus_parent, -minus_child
         if incoming[child] == 1:
             continue
-        cost = snap(
+        steps -= 1
+        costs[parent, child] = cost = snap(
             graph[parent, child] * _detour(whole, scratch, space, graph[child], child, parent, FAR / 2, 0.0)
         )
         if heap and (cost, minus_parent, minus_child) > heap[0]:
@@ -183,3 +185,4 @@ def delete_cheapest_edges(whole: Graph) -> None:
         incoming[child] -= 1
         for node in (parent, child):
             scratch[0, node] = 1 - graph[node].max()
+    return len(heap)

@@ -1,6 +1,7 @@
 """A folksonomy in the formats of graph and thesaurus tools."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pandas as pd
@@ -9,13 +10,21 @@ from lsprof.folksonomy.detours import ROOT
 from lsprof.folksonomy.tree import Folksonomy
 
 _DEEPEST_INDENT = 20
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_graphml(tree: Folksonomy) -> str:
     """GraphML, for Gephi, Cytoscape or yEd."""
     import networkx as nx
 
-    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(tree.to_networkx())])
+    graph = nx.relabel_nodes(tree.to_networkx(), xml_safe)
+    graph.name = xml_safe(graph.name)
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(graph)])
+
+
+def xml_safe(text: str) -> str:
+    """The text with each character that XML forbids spelt out, which keeps different tags different."""
+    return _NOT_IN_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def to_skos(tree: Folksonomy) -> str:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lsprof.arguments import as_list, whole_number
 from lsprof.corpus.corpus import Corpus, require_corpus
-from lsprof.errors import InputError
 from lsprof.folksonomy import builders
 from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.measures import measure_code
@@ -39,7 +39,7 @@ class Locale:
     at : str, (lat, lon), Place or None
         The place. None or "global" gives every user weight 1.
     settings : Settings, optional
-    without : iterable of str
+    without : str or iterable of str
         Users whose labels do not count.
     **changes
         Any of `band`, `alpha`, `decay` and `shrink`, over `settings`.
@@ -58,7 +58,7 @@ class Locale:
         at: PlaceLike = None,
         settings: Settings | None = None,
         *,
-        without: Iterable[str] = (),
+        without: str | Iterable[str] = (),
         **changes: float | str,
     ) -> None:
         require_corpus(corpus)
@@ -66,7 +66,7 @@ class Locale:
         self.place = find_place(at)
         self.settings = replace(settings or Settings(), **changes)  # type: ignore[arg-type]
         self._counted = np.ones(len(corpus.users), bool)
-        self._counted[[corpus.row(user) for user in without]] = False
+        self._counted[[corpus.row(user) for user in as_list(without)]] = False
         miles = self._miles()
         self.in_band = (miles <= self.settings.band) & self._counted
         self._weights = np.column_stack([zone_weights(miles, self.settings) * self._counted, self._counted])
@@ -114,8 +114,7 @@ class Locale:
 
     def neighbours(self, tag: str, measure: str = "mconf", top: int = 10) -> pd.DataFrame:
         """The tags most similar to `tag` here, of those that share a user with it: `tag`, `similarity`."""
-        if top < 1:
-            raise InputError(f"The number of neighbours must be 1 or more, not {top}.")
+        top = whole_number("top", top)
         column = self.corpus.tags.column(tag)
         row = self.similarity_row(column, measure)
         row[column] = 0

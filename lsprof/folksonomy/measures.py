@@ -22,7 +22,8 @@ from lsprof.compiled import kernel
 from lsprof.errors import require_choice
 from lsprof.settings import MEASURES
 
-MCONF, COSINE, RBF, PMI = (MEASURES.index(name) for name in ("mconf", "cosine", "rbf", "pmi"))
+MCONF, COSINE, RBF, PMI = range(4)
+_CODES = {"mconf": MCONF, "cosine": COSINE, "rbf": RBF, "pmi": PMI}
 
 _SPLITTER = 2.0**17 + 1
 _ROUNDING_NOISE = 1e-12
@@ -30,7 +31,7 @@ _ROUNDING_NOISE = 1e-12
 
 def measure_code(measure: str) -> int:
     require_choice("measure", measure, MEASURES)
-    return MEASURES.index(measure)
+    return _CODES[measure]
 
 
 def user_factors(code: int, weights: np.ndarray, tags_per_user: np.ndarray, tag_count: int) -> np.ndarray:
