@@ -1,9 +1,11 @@
-"""A polite client for the Wikidata Query Service: one query at a time, and waiting when told to."""
+"""A polite client for a SPARQL 1.1 endpoint: one query at a time, and waiting when told to."""
 
 import json
 import re
+import textwrap
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, IncompleteRead
@@ -20,6 +22,10 @@ _DEFAULT_WAIT_SECONDS = 60
 _LONGEST_WAIT_SECONDS = 900
 _ATTEMPTS = 5
 _RESUME = "Run the same command again later to resume."
+_LONGEST_EXPLANATION = 300
+_BUSY = (429, 500, 502, 503)
+# Blazegraph names a Java exception, with status 500. QLever says "timed out", with the 429 of a rate limit.
+_TIMED_OUT = re.compile(r"TimeoutException|timed out", re.IGNORECASE)
 
 Rows = list[dict[str, str]]
 
@@ -50,20 +56,7 @@ class QueryService:
             try:
                 return self._send(query)
             except HTTPError as error:
-                with error:
-                    timed_out = error.code == 504 or b"TimeoutException" in error.read()
-                if timed_out:
-                    raise TooSlow(f"The query service timed out. {_RESUME}") from error
-                wait = _seconds(error.headers.get("Retry-After"))
-                if error.code not in (429, 500, 502, 503):
-                    raise InputError(
-                        f"The query service refused a query (HTTP {error.code}). {_RESUME}"
-                    ) from error
-                if not attempts_left or wait > _LONGEST_WAIT_SECONDS:
-                    raise InputError(
-                        f"The query service is busy (HTTP {error.code}) and wants a pause of {wait:.0f} s. "
-                        + _RESUME
-                    ) from error
+                wait = _pause_after(error, attempts_left)
                 waiting(wait)
                 self._sleep(wait)
         raise AssertionError("the last attempt returns or raises")
@@ -80,17 +73,56 @@ class QueryService:
             ]
         except HTTPError:
             raise
-        except (TimeoutError, IncompleteRead) as error:
+        except (TimeoutError, IncompleteRead, ConnectionResetError) as error:
             raise TooSlow(f"The query service timed out. {_RESUME}") from error
         except (OSError, HTTPException) as error:
             raise InputError(
                 f"Cannot reach {self.endpoint} ({getattr(error, 'reason', error)}). {_RESUME}"
             ) from error
-        except (ValueError, KeyError, TypeError) as error:
-            # A query that runs out of time after its first results has a stack trace appended to them.
-            if b"TimeoutException" in body:
-                raise TooSlow(f"The query service timed out. {_RESUME}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            # Results are streamed, so a query that runs out of time has already been answered with 200.
+            if isinstance(error, ValueError) and body.lstrip().startswith(b"{"):
+                raise TooSlow(f"The query service broke off its answer. {_RESUME}") from error
             raise InputError(f"{self.endpoint} did not answer with SPARQL results. {_RESUME}") from error
+
+
+def _pause_after(error: HTTPError, attempts_left: int) -> float:
+    """The seconds to wait before asking again. Raises where asking again would not help."""
+    body = _body(error)
+    if error.code == 504 or (error.code in _BUSY and _TIMED_OUT.search(body)):
+        raise TooSlow(f"The query service timed out. {_RESUME}") from error
+    if error.code not in _BUSY:
+        refusal = f"The query service refused a query (HTTP {error.code}){_explanation(body)}."
+        raise InputError(f"{refusal} The same command will resume the download.") from error
+    wait = _seconds(error.headers.get("Retry-After"))
+    if not attempts_left or wait > _LONGEST_WAIT_SECONDS:
+        raise InputError(
+            f"The query service is busy (HTTP {error.code}) and wants a pause of {wait:.0f} s. {_RESUME}"
+        ) from error
+    return wait
+
+
+def _body(error: HTTPError) -> str:
+    try:
+        with error:
+            return error.read().decode(errors="replace")
+    except IncompleteRead as cut:
+        return cut.partial.decode(errors="replace")
+    except (OSError, HTTPException):
+        return ""
+
+
+def _explanation(body: str) -> str:
+    """What the server said, as a short quotation of printable text with a leading colon; or nothing."""
+    with suppress(ValueError, KeyError, TypeError):
+        body = str(json.loads(body)["exception"])  # QLever
+    if cause := re.search(r"\w+Exception: .*", body):  # Blazegraph first repeats the whole query
+        body = cause[0]
+    if body.lstrip().startswith("<"):
+        body = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", body)
+    printable = "".join(letter if letter.isprintable() else " " for letter in body)
+    words = textwrap.shorten(printable, _LONGEST_EXPLANATION)
+    return f": “{words}”" if words else ""
 
 
 def _seconds(retry_after: str | None) -> float:
