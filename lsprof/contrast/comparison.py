@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +47,7 @@ class Comparison:
 
     locales: list[Locale]
     group: np.ndarray  # each user's position in `locales`, or -1
-    differences: pd.DataFrame
+    _differences: pd.DataFrame
     pairs_searched: int
     measure: str
     builder: str
@@ -62,6 +64,10 @@ class Comparison:
     @property
     def corpus(self) -> Corpus:
         return self.locales[0].corpus
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        return self._differences.copy()
 
     @property
     def nbytes(self) -> int:
@@ -91,22 +97,26 @@ class Comparison:
 
     def to_frame(self) -> pd.DataFrame:
         """A copy of `differences`."""
-        return self.differences.copy()
+        return self.differences
 
     def about(self, tag: str) -> "Comparison":
         """The same comparison, with only one tag's pairs. Their q-values still allow for the whole search."""
         tag, table = self.corpus.tags[self.corpus.tags.column(tag)], self.differences
         kept = table[(table["tag_a"] == tag) | (table["tag_b"] == tag)]
-        return replace(self, differences=kept.reset_index(drop=True), only_tag=tag)
+        return replace(self, _differences=kept.reset_index(drop=True), only_tag=tag)
 
     @property
     def summary(self) -> str:
         """How many pairs were found, of how many."""
         return wording.summary(len(self.differences), self.pairs_searched, self.fdr, self.only_tag)
 
-    @cached_property
+    @property
     def more_common(self) -> pd.DataFrame:
         """Tags that a larger share of users carry in one place than in the others, whatever they mean."""
+        return self._more_common.copy()
+
+    @cached_property
+    def _more_common(self) -> pd.DataFrame:
         return find_commoner_tags(self.corpus, self.group, self.names, self.fdr)
 
     def shifts(self, top: int = 20) -> pd.DataFrame:
@@ -204,7 +214,7 @@ def compare(
     require_choice("builder", builder, BUILDERS)
     if not 0 < fdr < 1:
         raise InputError(f"The false discovery rate must be between 0 and 1, not {fdr}.")
-    found = _find_places([places] if isinstance(places, str | Place) else list(places))
+    found = _find_places(_as_places(places))
     locales = [Locale(corpus, place, settings, **changes) for place in found]  # type: ignore[arg-type]
     group = assign_users(corpus, found, locales[0].settings.band)
     for position, locale in enumerate(locales):
@@ -214,6 +224,13 @@ def compare(
     # Of the two places that a pair could be shown for, the first are those that it differs most between.
     differences = differences.drop_duplicates(["tag_a", "tag_b"], ignore_index=True)
     return Comparison(locales, group, differences, searched, measure, builder, fdr)
+
+
+def _as_places(given: Iterable[PlaceLike] | str | Place) -> list[PlaceLike]:
+    """The places, of which one may be given bare: a name, a Place or (lat, lon)."""
+    places: list[Any] = [given] if isinstance(given, str | Place) else list(given)
+    is_point = len(places) == 2 and all(isinstance(part, Real) for part in places)
+    return [(places[0], places[1])] if is_point else places
 
 
 def _find_places(places: list[PlaceLike]) -> list[Place | None]:

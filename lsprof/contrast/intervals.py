@@ -6,11 +6,13 @@ users are, so the interval is the same, and its cost does not grow with the numb
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lsprof.contrast.terms import Terms, pair_terms
+from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import PMI, from_sums, measure_code, shrunk
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
@@ -49,6 +51,7 @@ def similarity_intervals(
         `place`, `tag_a`, `tag_b`, `similarity`, `low` and `high`; then the `users` in the band with both,
         and those with the tag that has the `fewest`. Under five, the value is mostly from elsewhere.
     """
+    pairs = _as_pairs(pairs)
     code, rows = measure_code(measure), []
     terms = cache(lambda corpus, first, second: pair_terms(corpus, code, first, second))
     for locale in locales:
@@ -62,6 +65,17 @@ def similarity_intervals(
             estimate = values[0], min(low, values[0]), max(high, values[0])
             rows.append((locale.name, corpus.tags[a], corpus.tags[b], *estimate, both, min(each)))
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def _as_pairs(given: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The pairs, of which one may be given bare. A string is never taken for a pair of letters."""
+    pairs: list[Any] = [given] if isinstance(given, str) else list(given)
+    if len(pairs) == 2 and all(isinstance(tag, str) for tag in pairs):
+        pairs = [pairs]
+    for pair in pairs:
+        if isinstance(pair, str) or len(pair) != 2:
+            raise InputError(f"A pair is two tags, such as ('energy', 'oil'), not {pair!r}.")
+    return [(first, second) for first, second in pairs]
 
 
 def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: Terms) -> np.ndarray:

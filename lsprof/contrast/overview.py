@@ -62,12 +62,16 @@ class Overview:
         """About the memory that its sample of users takes, once indexed."""
         return 30 * self._corpus.counts.nnz + 200 * len(self._group)
 
-    @cached_property
+    @property
     def differences(self) -> pd.DataFrame:
         """As `Comparison.differences`, but with a row for every two places that a pair differs between."""
-        return find_differences(self._corpus, self._group, self._names)[0]
+        return self._differences.copy()
 
     @cached_property
+    def _differences(self) -> pd.DataFrame:
+        return find_differences(self._corpus, self._group, self._names)[0]
+
+    @property
     def location_dependent_tags(self) -> pd.DataFrame:
         """Tags by `shift`: the sum, over the `place_pairs` that they differ between, of their largest `low`.
 
@@ -83,13 +87,17 @@ class Overview:
         table.insert(2, "place_pairs", table["tag"].map(largest.size()))
         return table.sort_values("shift", ascending=False, kind="stable", ignore_index=True)
 
-    @cached_property
+    @property
     def likeness(self) -> pd.DataFrame:
         """Places by places, in clustered order: the correlation of their cosines among the commonest tags.
 
         A small place is noisy, and so would look unlike all others. Each is therefore split in two, and
         correlations are divided by how well its halves agree; where they hardly do, the value is missing.
         """
+        return self._likeness.copy()
+
+    @cached_property
+    def _likeness(self) -> pd.DataFrame:
         from scipy.cluster.hierarchy import leaves_list, linkage
 
         count = len(self.places)

@@ -7,6 +7,7 @@ both sides have the same mean length. A difference must survive both: it is give
 the smaller size.
 """
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -21,7 +22,9 @@ from lsprof.folksonomy.index import index_of
 # The shortest profile of each stratum.
 STRATUM_STARTS = np.array([1, 2, 3, 4, *(round(6 * 1.6**step) for step in range(20))])
 _USERS_SAMPLED_FOR_THINNING = 5000
-_HANDS = 8
+# Compiled code cannot be interrupted, so each call gets about this much work.
+_VISITS_PER_PIECE = 4e6
+_TABLES_PER_PIECE = 100
 
 
 @lru_cache(maxsize=2)
@@ -46,18 +49,25 @@ class Sides:
         index, slots = self._index, np.arange(len(self.corpus.tags))
         users, totals = counting.count_tags(index, self._classes, len(self._sizes), np.zeros(2), slots)
         slots = slots[(totals.min(axis=1) > 0) & (totals.sum(axis=1) >= counting.MIN_USERS)]
-        hands = run_in_threads(
-            lambda hand: counting.scan_pairs(
-                index, self._classes, self._sizes, users, self._factorials, slots[hand::_HANDS].copy(), most_p
+        count = self._pieces(len(slots))
+        pieces = run_in_threads(
+            lambda piece: counting.scan_pairs(
+                index, self._classes, self._sizes, users, self._factorials, piece, most_p
             ),
-            range(_HANDS),
+            [slots[start::count].copy() for start in range(count)],
         )
-        found = np.concatenate([rows for _, rows in hands])
+        found = np.concatenate([rows for _, rows in pieces])
         return (
-            np.sum([tally for tally, _ in hands], axis=0),
+            np.sum([tally for tally, _ in pieces], axis=0),
             index.column_of[found[:, :2].astype(int)],
             found[:, 2],
         )
+
+    def _pieces(self, most: int) -> int:
+        """Into how many pieces to cut a pass over the pairs of tags that these users carry."""
+        lengths = self.corpus.tags_per_user[self._classes >= 0].astype(float)
+        visits = lengths @ lengths + len(self.corpus.tags) ** 2
+        return max(1, min(most, 2 + int(visits / _VISITS_PER_PIECE)))
 
     def test(self, pairs: np.ndarray, estimate: bool = True) -> pd.DataFrame:
         """Test pairs of different tags, giving a row for each.
@@ -66,8 +76,8 @@ class Sides:
         with `estimate`, the log ratio of the odds ratios: `difference`, `low` and `high`.
         """
         tables, thinned = self.tables(pairs)
-        p, excess = exact.run_tests(tables, self._factorials)
-        thinned_p, thinned_excess = exact.run_tests(thinned, self._factorials)
+        p, excess = self._each(exact.run_tests, tables)
+        thinned_p, thinned_excess = self._each(exact.run_tests, thinned)
         result = {
             "p_value": np.where(excess * thinned_excess > 0, np.maximum(p, thinned_p), 1.0),
             "direction": np.where(excess > 0, 1, -1),
@@ -79,14 +89,14 @@ class Sides:
                 for cell, name in enumerate(("both", "a", "b", "users"))
             }
         if estimate:
-            first, second = self._estimate(tables), self._estimate(thinned)
+            first, second = (self._each(exact.estimate_ratios, each) for each in (tables, thinned))
             cautious = np.where(np.abs(second[0]) < np.abs(first[0]), second, first)
             result |= dict(zip(("difference", "low", "high"), cautious.round(3), strict=True))
         return pd.DataFrame(result)
 
-    def _estimate(self, tables: np.ndarray) -> np.ndarray:
-        parts = np.array_split(tables, 1 + len(tables) // 200)
-        return np.hstack(run_in_threads(lambda part: exact.estimate_ratios(part, self._factorials), parts))
+    def _each(self, compute: Callable[..., np.ndarray], tables: np.ndarray) -> np.ndarray:
+        pieces = np.array_split(tables, 1 + len(tables) // _TABLES_PER_PIECE)
+        return np.hstack(run_in_threads(lambda piece: compute(piece, self._factorials), pieces))
 
     def tables(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's table by stratum, and its one-stratum table of what thinning would leave."""
@@ -95,7 +105,9 @@ class Sides:
         losses, survivors = self._thinning
         counted = (self._index, self._classes, len(self._sizes), losses)
         users, kept = counting.count_tags(*counted, np.unique(slots))
-        both, kept_both = (values[rows] for values in counting.count_pairs(*counted, distinct))
+        pieces = np.array_split(distinct, self._pieces(1 + len(distinct) // _TABLES_PER_PIECE))
+        counts = run_in_threads(lambda piece: counting.count_pairs(*counted, piece), pieces)
+        both, kept_both = (np.concatenate(values)[rows] for values in zip(*counts, strict=True))
         a, b = slots.T
         tables = np.stack(np.broadcast_arrays(both, users[a], users[b], self._sizes), axis=-1)
         # The four cells are rounded, not their totals, which keeps the table a possible one.

@@ -54,7 +54,7 @@ class Surface(NamedTuple):
 def tag_surface(
     corpus: Corpus,
     tag: str,
-    partners: Sequence[str] = (),
+    partners: Sequence[str] | str = (),
     settings: Settings | None = None,
     measure: str = "mconf",
 ) -> Surface:
@@ -72,7 +72,8 @@ def tag_surface(
     """
     overall = Locale(corpus, None, settings)
     settings, weighing, column = overall.settings, overall.weighing(measure), corpus.tags.column(tag)
-    partners = list(partners) or local_partners(corpus, tag, settings, measure)
+    partners = [partners] if isinstance(partners, str) else list(partners)
+    partners = partners or local_partners(corpus, tag, settings, measure)
     others = np.array(list(dict.fromkeys(map(corpus.tags.column, partners))), int)
     if column in others:
         raise InputError(f"{tag!r} cannot be its own partner: choose another tag.")
