@@ -13,7 +13,7 @@ from lsprof.cli.options import (
     option_groups,
     zone_options,
 )
-from lsprof.cli.output import note, progress_bar, write, write_table
+from lsprof.cli.output import note, write, write_table
 from lsprof.cli.reading import corpus_options
 from lsprof.settings import Settings
 
@@ -46,8 +46,7 @@ def evaluate(
     from lsprof import tables
     from lsprof.evaluation import experiment
 
-    with progress_bar() as progress:
-        found = experiment.evaluate(corpus, settings, full=full, progress=progress, **protocol)
+    found = experiment.evaluate(corpus, settings, full=full, **protocol)
     alphas = ", ".join(f"{alpha:g}" for alpha in found.paper_alphas)
     sections = {
         "models": (f"Models (Table 4); the paper's model had alpha {alphas} by fold", found.models()),
@@ -91,9 +90,6 @@ def tune(
     from lsprof.evaluation import tuning
 
     bands, alphas = try_band or None, try_alpha or tuning.ALPHAS
-    with progress_bar() as progress:
-        found = tuning.tune(
-            corpus, settings, model=model, bands=bands, alphas=alphas, progress=progress, **protocol
-        )
+    found = tuning.tune(corpus, settings, model=model, bands=bands, alphas=alphas, **protocol)
     (write if output_format == "text" else note)(found.verdict)
     write_table(found.curve, output_format)

@@ -1,6 +1,7 @@
 """The command that completes profiles."""
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,7 +17,7 @@ from lsprof.cli.options import (
     place_option,
     zone_options,
 )
-from lsprof.cli.output import note, progress_bar, write_table
+from lsprof.cli.output import note, write, write_table
 from lsprof.cli.reading import corpus_options, query_options
 from lsprof.errors import InputError
 from lsprof.settings import Settings
@@ -71,23 +72,44 @@ def predict(
     seen = None if tags is None else _split_tags(tags, corpus)
     if user is not None:
         corpus.row(user)
+    profiler = Profiler.load(load, corpus) if load else Profiler(model, settings, seed=seed)
     if at is not None:
-        note_evidence(Locale(corpus, at, settings))
-    profiler = (
-        Profiler.load(load, corpus) if load else Profiler(model, settings, seed=seed).fit(corpus, cache=True)
-    )
+        note_evidence(Locale(corpus, at, profiler.settings))
+    if not load:
+        profiler.fit(corpus, cache=True)
     if save:
         profiler.save(save, overwrite)
     if in_bulk:
-        with progress_bar() as progress:
-            found = profiler.predict_many(
-                queries, top, specificity=specificity, scheduler=scheduler, progress=progress, **reading
-            )
+        parts = profiler.predict_batches(
+            queries, top, specificity=specificity, scheduler=scheduler, **reading
+        )
     else:
-        found = profiler.predict(seen, at, top, user=user, specificity=specificity)
-    if found.empty:
+        parts = iter([profiler.predict(seen, at, top, user=user, specificity=specificity)])
+    if not _write_parts(parts, output_format):
         note(f"The {profiler.model} model has no candidate tags for this.")
-    write_table(found, output_format)
+
+
+def _write_parts(parts: Iterable[Any], output_format: str) -> int:
+    """Print tables as one, each as soon as it is made, and return the number of rows."""
+    from lsprof import tables
+
+    rows, part = 0, None
+    for part in parts:
+        if part.empty:
+            continue
+        if output_format == "json":
+            write(("," if rows else "[") + tables.to_json(part)[1:-1])
+        elif output_format == "csv":
+            write(tables.to_csv(part, header=not rows))
+        else:
+            # Columns are aligned within a part, so each part has its own heading.
+            write(tables.to_text(part))
+        rows += len(part)
+    if not rows and part is not None:
+        write_table(part, output_format)
+    elif output_format == "json":
+        write("]")
+    return rows
 
 
 def _split_tags(texts: list[str], corpus: Any) -> list[str]:

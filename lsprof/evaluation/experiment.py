@@ -21,6 +21,7 @@ from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.bpr import LocalBPR, LocationAwareBPR
 from lsprof.profiling.model import Model
 from lsprof.profiling.paper import RANKINGS, PaperModel
+from lsprof.progress import report
 from lsprof.settings import MEASURES, Settings
 
 PAPER_ALPHAS = (0.5, 1.0, 2.0, 4.0)
@@ -51,12 +52,12 @@ def evaluate(
     **protocol
         Any of `places`, `more_than`, `folds`, `most_users` and `seed`, as `Protocol` describes them.
     """
-    settings, report = settings or Settings(), progress or (lambda done, what: None)
+    settings, progress = settings or Settings(), progress or report
     study = Study.plan(corpus, Protocol(**protocol), settings.band)
     seed, numbers = study.protocol.seed, range(len(study.folds))
 
     def stage(start: float, end: float) -> Progress:
-        return lambda done, what: report(start + done * (end - start), what)
+        return lambda done, what: progress(start + done * (end - start), what)
 
     options = [PaperModel(replace(settings, alpha=alpha), seed) for alpha in PAPER_ALPHAS]
     searches = [(number, options) for number in numbers]

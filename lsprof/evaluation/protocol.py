@@ -1,10 +1,12 @@
 """Who is tested, where, and with which tags hidden."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
+from lsprof.arguments import as_places
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
@@ -58,6 +60,10 @@ class Protocol:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        if isinstance(self.places, Integral):
+            object.__setattr__(self, "places", int(self.places))
+        else:
+            object.__setattr__(self, "places", tuple(as_places(self.places)))
         count = self.places if isinstance(self.places, int) else len(self.places)
         for name, value, least in (
             ("places", count, 1),

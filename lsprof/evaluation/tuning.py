@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lsprof import tables
@@ -83,7 +84,8 @@ def tune(
         bands = [share * telling_band(corpus.points, Settings.band) / 10 for share in _BANDS_IN_TENTHS]
     grid = [
         replace(settings, band=band, alpha=alpha)
-        for band, alpha in product(sorted({*bands}), sorted({*alphas} - {0}))
+        for band, alpha in product(_distinct(bands), _distinct(alphas))
+        if alpha
     ]
     if not grid:
         raise InputError("Tuning needs at least one band, and one alpha above 0.")
@@ -111,6 +113,11 @@ def tune(
     # One-sided at 5%, shared among all the settings that had a chance to win.
     winner = winner if curve["p_value"][winner] / 2 < 0.05 / len(grid) else 0
     return Tuning(list(scores)[winner], curve.assign(best=curve.index == winner), corpus.title)
+
+
+def _distinct(values: Any) -> list[float]:
+    """One number or several, in order."""
+    return np.unique(np.asarray(values, float)).tolist()
 
 
 def _score_settings(study: Study, job: tuple[int, Model, list[Settings]]) -> dict[Settings, pd.Series]:

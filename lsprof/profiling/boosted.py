@@ -148,5 +148,5 @@ class BoostedModel(Model):
                 )
             return found
 
-        for found in run_in_threads(examples_at, np.unique(cells)):
+        for found in run_in_threads(examples_at, np.unique(cells), "Training the ranker"):
             yield from found

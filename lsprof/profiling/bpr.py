@@ -16,6 +16,7 @@ from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place
 from lsprof.profiling.model import Candidates, Model, Queries
+from lsprof.progress import report
 
 FACTORS = 20
 ITERATIONS = 80
@@ -23,6 +24,7 @@ SAMPLES_PER_USER = 200
 REGULARISATION = 0.02
 LEARNING_RATE = 0.01
 _REGIONS = 50
+_USERS_AT_ONCE = 5000  # a tenth of a second, since Ctrl-C waits for a kernel
 
 
 @kernel
@@ -30,14 +32,16 @@ def _descend(
     starts: np.ndarray,
     columns: np.ndarray,
     regions: np.ndarray,
+    users: np.ndarray,
     tags: np.ndarray,
     biases: np.ndarray,
     tag_rate: float,
+    passes: int,
     random: np.random.Generator,
-) -> np.ndarray:
+) -> None:
     """Stochastic gradient descent. `biases[0]` is for everyone; `biases[r]` is added in region r > 0."""
-    users, carried_by = np.zeros((len(regions), FACTORS)), np.full(len(tags), -1)
-    for _ in range(ITERATIONS):
+    carried_by = np.full(len(tags), -1)
+    for _ in range(passes):
         for row, region in enumerate(regions):
             own, user = columns[starts[row] : starts[row + 1]], users[row]
             carried_by[own] = row
@@ -59,37 +63,33 @@ def _descend(
                 for level in range(0, region + 1, max(region, 1)):
                     biases[level, liked] += tag_rate * (push - REGULARISATION * biases[level, liked])
                     biases[level, other] -= tag_rate * (push + REGULARISATION * biases[level, other])
-    return users
 
 
 def _factorise(profiles: csr_array, regions: np.ndarray, seed: int) -> dict[str, np.ndarray]:
     random = np.random.default_rng(seed)
-    tags, biases = (
-        random.normal(0, 0.1, (profiles.shape[1], FACTORS)),
-        np.zeros((_REGIONS + 1, profiles.shape[1])),
-    )
-    _descend(
-        profiles.indptr.astype(int),
-        profiles.indices.astype(int),
-        regions,
-        tags,
-        biases,
-        LEARNING_RATE,
-        random,
-    )
+    users = np.zeros((profiles.shape[0], FACTORS))
+    tags = random.normal(0, 0.1, (profiles.shape[1], FACTORS))
+    biases = np.zeros((_REGIONS + 1, profiles.shape[1]))
+    starts, columns = profiles.indptr.astype(int), profiles.indices.astype(int)
+    for iteration in range(ITERATIONS):
+        for first in range(0, len(users), _USERS_AT_ONCE):
+            end = first + _USERS_AT_ONCE
+            part = starts[first : end + 1], columns, regions[first:end], users[first:end]
+            _descend(*part, tags, biases, LEARNING_RATE, 1, random)
+        report((iteration + 1) / ITERATIONS, "Factorising")
     return {"tags": tags, "biases": biases}
 
 
 def _score(learned: dict[str, np.ndarray], region: int, seen: csr_array, seed: int) -> Candidates:
-    tags, biases, starts = learned["tags"], learned["biases"], seen.indptr.astype(int)
-    # Each query has its own random stream, so that its result does not depend on the others.
-    users = [
-        _descend(
-            starts[row : row + 2], seen.indices.astype(int), np.array([region]), tags, biases, 0.0, random
-        )[0]
-        for row, random in enumerate(np.random.default_rng(seed) for _ in starts[1:])
-    ]
-    return Candidates.of_all_tags(np.array(users) @ tags.T + biases[sorted({0, region})].sum(axis=0), seen)
+    tags, biases = learned["tags"], learned["biases"]
+    starts, columns = seen.indptr.astype(int), seen.indices.astype(int)
+    users = np.zeros((seen.shape[0], FACTORS))
+    for row in range(len(users)):
+        # Each query has its own random stream, so that its result does not depend on the others.
+        random = np.random.default_rng(seed)
+        query = starts[row : row + 2], columns, np.array([region]), users[row : row + 1]
+        _descend(*query, tags, biases, 0.0, ITERATIONS, random)
+    return Candidates.of_all_tags(users @ tags.T + biases[sorted({0, region})].sum(axis=0), seen)
 
 
 class LocalBPR(Model):

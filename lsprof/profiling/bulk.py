@@ -1,6 +1,7 @@
 """Many queries at once: nearby ones share a place, and places are dealt out as jobs."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ TOLERANCE = 0.2
 
 _QUERIES_AT_ONCE = 250
 _QUERIES_PER_JOB = 4000
-_PLACES_PER_JOB = 100
+_ROWS_PER_JOB = 50_000
 
 Group = tuple[Place | None, np.ndarray, Queries]
 
@@ -70,16 +71,23 @@ def read_batch(corpus: Corpus, source: Any, options: dict[str, Any]) -> Batch:
 
 def predict(
     model: Model, batch: Batch, request: Request, scheduler: str | None, progress: Progress | None
-) -> pd.DataFrame:
-    jobs: list[list[Group]] = [[]]
-    for group in _groups(batch, model.settings.band * TOLERANCE):
-        if len(jobs[-1]) == _PLACES_PER_JOB or sum(len(each[1]) for each in jobs[-1]) >= _QUERIES_PER_JOB:
-            jobs.append([])
-        jobs[-1].append(group)
-    parts = run_jobs(_predict_groups, (model, request), jobs, scheduler, progress, "Predicting")
-    rows = _joined(list(parts))
+) -> Iterator[pd.DataFrame]:
+    """The predictions in the order of the queries, a job at a time."""
+    size = int(np.clip(_ROWS_PER_JOB // request.top, 1, _QUERIES_PER_JOB))
+    jobs = [slice(first, first + size) for first in range(0, max(len(batch.ids), 1), size)]
+    shared = model, batch, request
+    for rows in run_jobs(_predict_part, shared, jobs, scheduler, progress, "Predicting"):
+        yield to_frame(model.corpus, batch.ids, rows)
+
+
+def _predict_part(shared: tuple[Model, Batch, Request], part: slice) -> Rows:
+    model, batch, request = shared
+    positions = np.arange(len(batch.ids))[part]
+    batch = Batch(batch.ids[part], batch.points[:, part], batch.queries.take(positions))
+    rows = _predict_groups((model, request), _groups(batch, model.settings.band * TOLERANCE))
+    rows["user"] = positions[rows["user"]]
     order = np.argsort(rows["user"], kind="stable")
-    return to_frame(model.corpus, batch.ids, {name: values[order] for name, values in rows.items()})
+    return {name: values[order] for name, values in rows.items()}
 
 
 def _groups(batch: Batch, tolerance: float) -> list[Group]:

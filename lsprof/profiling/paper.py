@@ -169,7 +169,9 @@ class PaperModel(Model):
             locale = Locale(corpus, group[0], self.settings, without=corpus.users["user"].iloc[group[1]])
             return list(self._propose_all(locale, group[2].seen))
 
-        for (*_, split), found in zip(groups, run_in_threads(propose_for, groups), strict=True):
+        for (*_, split), found in zip(
+            groups, run_in_threads(propose_for, groups, "Training the ranker"), strict=True
+        ):
             for proposals, hidden in zip(found, split.hidden.toarray(), strict=True):
                 grade = grades(proposals.columns, hidden)
                 hits = np.flatnonzero(grade > 1)

@@ -1,7 +1,7 @@
 """Predict the tags that a profile lacks."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from lsprof.arguments import whole_number
 from lsprof.batch import Progress
 from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.errors import InputError, require_choice
@@ -60,7 +61,7 @@ class Profiler:
         **changes: float | str,
     ) -> None:
         require_choice("model", model, MODELS)
-        self.model, self.seed = model, seed
+        self.model, self.seed = model, whole_number("seed", seed, 0)
         self.settings = replace(settings or Settings(), **changes)  # type: ignore[arg-type]
         self._fitted: Model | None = None
 
@@ -155,6 +156,20 @@ class Profiler:
         id is a stored user's does not use that user's labels. `scheduler` is a dask.distributed address.
         `columns` are `lsprof.load`'s options that name columns, such as `user_column`.
         """
+        options = {"specificity": specificity, "scheduler": scheduler, "progress": progress}
+        return pd.concat(self.predict_batches(queries, top, **options, **columns), ignore_index=True)
+
+    def predict_batches(
+        self,
+        queries: Any = None,
+        top: int = 5,
+        *,
+        specificity: float = 0.0,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+        **columns: Any,
+    ) -> Iterator[pd.DataFrame]:
+        """The rows of `predict_many`, as tables of bounded size that are made as they are asked for."""
         request = Request(top, specificity).checked(self.fitted)
         batch = (
             bulk.stored_users(self.corpus)

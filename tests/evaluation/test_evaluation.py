@@ -122,3 +122,11 @@ def test_figure_2_recovers_a_planted_decay_however_users_are_spread(power):
         replace(corpus, labelers=Labelers(lat[1000:], lon[1000:], csr_array(labelled))), 50
     )
     assert found.power == pytest.approx(power, abs=0.05)
+
+
+def test_a_string_is_one_place_or_band_and_a_numpy_integer_is_a_count():
+    corpus = two_clubs(users=100)
+    assert [place.name for place in Protocol("Houston", 5).test_users(corpus, 50)] == ["Houston, TX"]
+    assert len(Protocol(np.int64(2), np.int32(5)).test_users(corpus, 50)) == 2
+    found = lsprof.tune(corpus, model="popularity", bands="25", alphas=np.int64(2), more_than=5)
+    assert found.curve["band"].dropna().tolist() == [25]
