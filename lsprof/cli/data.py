@@ -54,16 +54,13 @@ def info(
 
 
 def _destination(
-    context: typer.Context,
     output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the corpus in.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a corpus that is there.")] = False,
 ) -> tuple[Path, bool]:
-    from lsprof.corpus.folder import require_apart, require_room
+    from lsprof.corpus.folder import require_room
 
     # Before the reading, which may take minutes.
     require_room(output.expanduser(), overwrite)
-    if context.params["data"] != "demo":
-        require_apart(Path(context.params["data"]).expanduser(), output.expanduser())
     return output, overwrite
 
 

@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from lsprof.arguments import as_list
 from lsprof.corpus.list_names import ListNames
 from lsprof.corpus.report import EXAMPLES, Report
 from lsprof.corpus.spelling import fold, possible_singulars, singular, tidy
@@ -30,8 +31,7 @@ class Cleaning:
 
     def __post_init__(self) -> None:
         for name in ("stop_words", "protected"):
-            words = getattr(self, name)
-            object.__setattr__(self, name, [words] if isinstance(words, str) else list(words))
+            object.__setattr__(self, name, as_list(getattr(self, name)))
 
     @cached_property
     def _stop_words(self) -> set[str]:

@@ -88,14 +88,6 @@ def require_room(folder: Path, overwrite: bool) -> None:
     raise InputError(f"{folder} exists and is not a saved corpus. Name a new or empty folder.")
 
 
-def require_apart(source: Path, folder: Path) -> None:
-    """Refuse a source that saving to `folder` would replace."""
-    if source.exists() and folder.is_dir():
-        replaced = [folder, folder / MANIFEST, *own_parts(folder)]
-        if any(path.exists() and source.samefile(path) for path in replaced):
-            raise InputError(f"Saving to {folder} would replace {source}, which is being read. Name another.")
-
-
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """Wait until no other thread or process is saving to the folder. A thread may nest these."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from lsprof.arguments import as_list
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.report import quoted
 from lsprof.corpus.sharing import OwnCopy
@@ -30,7 +31,7 @@ class Vocabulary(Sequence[str]):
     def __init__(
         self, names: Sequence[str], cleaning: Cleaning | None = None, dropped: pd.DataFrame | None = None
     ) -> None:
-        self._names = [names] if isinstance(names, str) else list(names)
+        self._names = as_list(names)
         self.cleaning = cleaning or Cleaning()
         self.dropped = pd.DataFrame({"tag": [], "reason": []}, dtype="str") if dropped is None else dropped
         self._columns = {name: column for column, name in enumerate(self._names)}
