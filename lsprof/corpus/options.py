@@ -1,7 +1,8 @@
 """The reading options, and the limits on what is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, TypedDict, cast
 
 from lsprof.errors import InputError, did_you_mean, require_choice
@@ -11,6 +12,7 @@ MAX_RAW_TAGS = 5_000_000
 MAX_TAGS = 200_000
 MAX_TAGS_PER_USER = 50_000
 MAX_COUNT = 1e12
+MAX_ROW_BYTES = 100_000_000
 MAX_JSON_DOCUMENT_BYTES = 500_000_000
 
 
@@ -38,22 +40,41 @@ class Options(TypedDict, total=False):
     min_labelers: int
 
 
+_LISTS = ("tag_column", "place_column", "stop_words", "protected")
+
+
 def checked(options: Mapping[str, Any]) -> Options:
     """The options that were really given, as plain JSON values."""
-    given = {name: value for name, value in options.items() if value is not None and value is not False}
-    for name, value in given.items():
+    given = {}
+    for name, value in options.items():
+        if value is None or value is False:
+            continue
         if name not in Options.__annotations__:
             raise InputError(f"Unknown reading option {name!r}.{did_you_mean(name, Options.__annotations__)}")
-        if name in ("tag_column", "place_column", "stop_words", "protected"):
-            given[name] = [value] if isinstance(value, str) else [str(item) for item in value]
-        elif name == "aliases":
-            given[name] = dict(value)
-        elif name.startswith("min_"):
-            if value < 1 or value % 1:
-                raise InputError(f"{flag(name)} must be a whole number of 1 or more, not {value}.")
-            given[name] = int(value)
+        if plain_value := _plain_value(name, value):
+            given[name] = plain_value
     require_choice("kind of text", given.get("text", "tags"), ("tags", "lists"))
-    return cast(Options, {name: value for name, value in given.items() if value not in ([], {}, "")})
+    return cast(Options, given)
+
+
+def _plain_value(name: str, value: Any) -> Any:
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    if name in _LISTS:
+        return [str(item) for item in (value if is_several else [value]) if item != ""]
+    if name == "aliases":
+        try:
+            return {str(old): str(new) for old, new in dict(value if is_several else [[value]]).items()}
+        except (TypeError, ValueError):
+            raise InputError(
+                f"Aliases map old tags to new ones, as in {{'oil': 'petroleum'}}, not {value!r}."
+            ) from None
+    if name.startswith("min_"):
+        if not isinstance(value, Real) or value < 1 or value % 1 != 0:
+            raise InputError(f"{flag(name)} must be a whole number of 1 or more, not {value!r}.")
+        return int(float(value))
+    if is_several:
+        raise InputError(f"{flag(name)} takes one value, not {value!r}.")
+    return bool(value) if name == "keep_non_english" else str(value)
 
 
 def flag(option: str) -> str:

@@ -144,7 +144,7 @@ def test_a_tsv_cell_may_begin_with_a_quotation_mark(read):
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "unfinished gzip"),
         ("a.parquet", TABLE.to_parquet()[:-9], "unfinished Parquet"),
         ("a.xlsx", SAVED["book.xlsx"][:-99], "not a whole"),
-        ("a.xls", b"\xd0\xcf\x11\xe0", "old or encrypted"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "not a whole workbook"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lsprof.corpus.options import Options
+from lsprof.corpus.options import MAX_ROW_BYTES, Options
 from lsprof.corpus.reading.names import familiar_names
 from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
 from lsprof.errors import InputError
@@ -17,6 +17,7 @@ SEARCHED_ROWS = 60
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 120_000  # below the csv module's limit on one cell
 _FENCE = "```"  # the last line of a table pasted from Markdown, which counts as blank
+_USUAL_ROW_BYTES = 2_000_000  # DuckDB reads longer rows on one thread only
 _SPARE_COLUMNS = 8
 _MAX_COLUMNS = 5_000
 
@@ -54,21 +55,28 @@ def _quoting(sample: str, delimiter: str) -> tuple[str, str]:
     return ("", "") if delimiter == "\t" else ('"', '"')
 
 
-def _has_cells_of_many_lines(path: Path) -> bool:
+def scan_lines(path: Path, quoted: bool) -> tuple[bool, int]:
+    """Whether any cell has several lines, and a size in bytes that no row within the limit passes."""
+    longest = 0
     with path.open("rb") as file:
-        while chunk := file.read(1 << 22) + file.readline():
-            if b'"' in chunk:
+        while chunk := file.read(1 << 20) + file.readline(MAX_ROW_BYTES):
+            longest = max(longest, len(chunk))
+            if quoted and b'"' in chunk:
                 codes = np.frombuffer(chunk + b"\n", np.uint8)
                 quotes, ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
                 if (np.searchsorted(quotes, ends) % 2).any():
-                    return True
-    return False
+                    return True, min(path.stat().st_size, MAX_ROW_BYTES)
+    return False, min(longest, MAX_ROW_BYTES)
+
+
+def read_sample(copy: Path) -> str:
+    with copy.open(encoding="utf-8") as file:
+        return file.read(_SAMPLE_CHARACTERS)
 
 
 def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> Table:
     """Open the workspace's own UTF-8 copy of a file. Every cell stays text."""
-    with copy.open(encoding="utf-8") as file:
-        sample = file.read(_SAMPLE_CHARACTERS)
+    sample = read_sample(copy)
     if not sample.strip():
         raise InputError(f"{name} is empty.")
     if sample.lstrip().startswith("<"):
@@ -93,12 +101,15 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
         table.add(" ".join(title.split()) or f"column {at + 1}", f"c{at}")
     cells = [f"c{at}" for at in range(len(header) + _SPARE_COLUMNS)]
     table.overflows = f"coalesce(trim(c{len(header)}) <> '' OR trim(c{len(header) + 1}) <> '', false)"
+    has_line_breaks, longest = scan_lines(copy, quoted=bool(quote))
     work.run(f"""
         CREATE VIEW {table.view} AS FROM read_csv(
             {exact_path(copy)}, columns = {dict.fromkeys(cells, "VARCHAR")}, auto_detect = false,
             header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{escape}',
             new_line = '\\n', null_padding = true, hive_partitioning = false,
-            parallel = {not _has_cells_of_many_lines(copy)})
+            parallel = {not has_line_breaks and longest < _USUAL_ROW_BYTES},
+            max_line_size = {max(longest + 2, _USUAL_ROW_BYTES)},
+            buffer_size = {max(2 * longest + 4, 32_000_000)})
         WHERE CASE WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true
             ELSE trim(concat({", ".join(cells[1:])})) <> '' END""")
     return table

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lsprof.corpus.options import MAX_JSON_DOCUMENT_BYTES
+from lsprof.corpus.options import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_BYTES
+from lsprof.corpus.reading.delimited import scan_lines
 from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
 from lsprof.errors import InputError
 
@@ -19,10 +20,12 @@ Keys = tuple[str, ...]
 def open_json(work: Workspace, copy: Path, name: str) -> Table:
     if not _is_json_lines(copy):
         _rewrite_as_lines(copy, name)
+    longest = max(scan_lines(copy, quoted=False)[1], 1 << 24)
     table = Table(name, work.new_name())
     work.run(f"""
         CREATE VIEW {table.view} AS SELECT json AS record
-        FROM read_ndjson_objects({exact_path(copy)}, hive_partitioning = false)""")
+        FROM read_ndjson_objects({exact_path(copy)}, maximum_object_size = {longest},
+            hive_partitioning = false)""")
     records = work.column(
         f"SELECT record FROM {table.view} USING SAMPLE {_SAMPLED_RECORDS} ROWS (reservoir, 0)"
     )
@@ -49,7 +52,7 @@ def _paths(value: Any, keys: Keys = ()) -> Iterator[Keys]:
 
 def _is_json_lines(copy: Path) -> bool:
     with copy.open(encoding="utf-8") as file:
-        lines = filter(None, map(str.strip, iter(lambda: file.readline(1 << 24), "")))
+        lines = filter(None, map(str.strip, iter(lambda: file.readline(MAX_ROW_BYTES), "")))
         first, second = next(lines, ""), next(lines, "")
     return first.startswith("{") and first.endswith("}") and second.startswith("{")
 
@@ -59,7 +62,8 @@ def _rewrite_as_lines(copy: Path, name: str) -> None:
         limit = MAX_JSON_DOCUMENT_BYTES // 10**6
         raise InputError(f"{name} is one JSON document of more than {limit} MB. Save it as JSON Lines.")
     try:
-        document = json.loads(copy.read_bytes())
+        # Without a hook the parser never returns to Python, and so would not notice Ctrl-C.
+        document = json.loads(copy.read_bytes(), object_hook=lambda record: record)
     except json.JSONDecodeError as error:
         raise InputError(f"{name} is not valid JSON: {error}.") from error
     except RecursionError as error:

@@ -72,10 +72,10 @@ def _open_file(work: Workspace, path: Path, options: Options, encodings: Sequenc
         raise InputError(f"{path.name} is empty.")
     if start == b"PAR1":
         return [open_parquet(work, path)]
-    if zipfile.is_zipfile(path) or start == b"PK\x03\x04":
-        return open_workbook(work, path, options)
+    if start == b"PK\x03\x04":
+        return open_workbook(work, path, _unpacked_size(work, path), options)
     if start == b"\xd0\xcf\x11\xe0":
-        raise InputError(f"{path.name} is an old or encrypted workbook. Save it as .xlsx or CSV.")
+        return open_workbook(work, path, path.stat().st_size, options)
     copy = work.folder / work.new_name()
     opener = gzip.open if start.startswith(b"\x1f\x8b") else open
     try:
@@ -88,6 +88,16 @@ def _open_file(work: Workspace, path: Path, options: Options, encodings: Sequenc
     if opening == "{" or (opening == "[" and "sv" not in suffixes) or "json" in path.suffix.lower():
         return [open_json(work, copy, path.name)]
     return [open_delimited(work, copy, path.name, options)]
+
+
+def _unpacked_size(work: Workspace, path: Path) -> int:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{path.name} is not a whole workbook or zip archive.") from error
+    work.allowance.check(path.name, size)
+    return size
 
 
 def _telling_bytes(work: Workspace, name: str, file: IO[bytes]) -> bytes:

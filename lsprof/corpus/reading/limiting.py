@@ -51,7 +51,7 @@ def _limits(work: Workspace, options: Options, has_labelers: bool) -> dict[str, 
 
 
 def _per_term(work: Workspace, sql: str, size: int) -> np.ndarray:
-    found = work.db.execute(sql).fetchnumpy()
+    found = work.run(sql).fetchnumpy()
     counts = np.zeros(size, np.int64)
     counts[found["term"]] = found["n"]
     return counts

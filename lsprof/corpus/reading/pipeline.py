@@ -28,10 +28,13 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
         layout = Layout(tables[0], tables[-1], roles := find_roles(work, tables, options))
         if roles.tag:
             _require_positions(layout)
+        work.begin(0.15, "Placing users and splitting tags")
         stage(work, layout, options)
+        work.begin(0.6, "Cleaning tags")
         cleaning = _cleaning(work, roles, options)
         names = clean_tags(work, cleaning)
         kept, dropped = limit_tags(work, names, options, bool(roles.labeler))
+        work.begin(0.8, "Counting")
         _keep(work, kept)
         account(work, layout)
         if not len(kept):
@@ -43,7 +46,7 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
         ):
             files[part] = work.folder / f"final_{part}.parquet"
             table.to_parquet(files[part])
-        work.db.close()  # its memory is free before the arrays take theirs
+        work.close()  # its memory is free before the arrays take theirs
         name, simulated = _identity(source)
         return read_parts(files, cleaning, name=name, simulated=simulated, report=work.report)
 

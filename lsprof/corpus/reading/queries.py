@@ -82,7 +82,7 @@ def _profiles(work: Workspace, layout: Layout) -> pd.DataFrame:
     """A row for each user and tag, with the users in the order of the source."""
     key, view = layout.users.key(layout.roles.user), layout.users.view
     work.store("turns", f"SELECT {key} AS key, row_number() OVER () AS turn FROM {view}", in_order=True)
-    frame = work.db.execute(f"""
+    frame = work.run(f"""
         SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon FROM people
         JOIN (SELECT key, min(turn) AS turn FROM turns GROUP BY 1) USING (key)
         LEFT JOIN (

@@ -151,11 +151,17 @@ def split_cells(table: Table, columns: list[str], splitter: Splitter) -> None:
     work.db.create_function("list_items", items_as_json, side_effects=True)
     parts = [f"split_part(cells.cell, chr(31), {at + 1})" for at in range(len(columns))]
     pieces = " UNION ALL ".join(map(splitter.pieces, columns, parts if len(parts) > 1 else ["cells.cell"]))
-    work.store(
-        "pieces",
-        f"""SELECT * FROM (SELECT cell, nfc_normalize(trim(tag, {_SPACE})) AS tag, n FROM ({pieces}))
-            WHERE tag <> '' AND n BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT}""",
+    work.store("cut", f"SELECT cell, nfc_normalize(trim(tag, {_SPACE})) AS tag, n FROM ({pieces})")
+    usable = f"n BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT}"
+    work.run(f"CREATE VIEW pieces AS FROM cut WHERE tag <> '' AND {usable}")
+    skipped, examples = work.row(
+        f"SELECT count(*), min(tag || ': ' || n, 2) FROM cut WHERE n <> 0 AND NOT {usable}"
     )
+    if skipped:
+        work.note(
+            f"Skipped {skipped:,} tags whose count in a cell is outside the limits of {1 / MAX_COUNT:g} "
+            f"and {MAX_COUNT:g} ({quoted(examples)})."
+        )
     work.store(
         "raw_tags",
         "SELECT tag, sum(cells.n)::BIGINT AS n FROM pieces JOIN cells ON pieces.cell = id GROUP BY 1",

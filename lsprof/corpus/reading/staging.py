@@ -20,9 +20,10 @@ ROW_FAULTS = (
     "the user is not in the users table",
     "no tag",
     "the count is not a number above 0",
+    f"the count is outside the limits of {1 / MAX_COUNT:g} and {MAX_COUNT:g}",
     "the user has no position",
 )
-NO_TAG, NO_POSITION = 4, 6
+NO_TAG, NO_POSITION = 4, 7
 _MARK = r"[.,\x27 \xa0]"
 _GROUPED_DIGITS = rf"[1-9]\d{{0,2}}(?:{_MARK}\d{{3}})+"
 
@@ -74,12 +75,14 @@ def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> Non
     work.run("SET disabled_optimizers = 'join_order,build_side_probe_side'")
     work.store(
         "labels",
-        f"""SELECT people.id AS user, cells.id AS cell, source.n::FLOAT AS n, {labeler} AS labeler,
-                people.lat IS NOT NULL AS placed,
+        f"""SELECT people.id AS user, cells.id AS cell, try_cast(source.n AS FLOAT) AS n,
+                {labeler} AS labeler, people.lat IS NOT NULL AS placed,
                 CASE WHEN overflows THEN 1 WHEN source.key IS NULL THEN 2 WHEN people.id IS NULL THEN 3
-                    WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5 WHEN people.lat IS NULL THEN 6
+                    WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5
+                    WHEN source.n NOT BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT} THEN 6
+                    WHEN people.lat IS NULL THEN 7
                     END::TINYINT AS row_fault,
-                CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault = 5 THEN written
+                CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault IN (5, 6) THEN written
                     WHEN row_fault IS NOT NULL THEN '{work.user_prefix}' || source.key END AS example
             FROM (
                 SELECT {table.key(roles.label_user)} AS key, {cell} AS cell,
@@ -92,7 +95,7 @@ def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> Non
 
 
 def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
-    """A blank count is 1, and one that cannot be used is NULL."""
+    """A blank count is 1, and one that is not a number above 0 is NULL."""
     if not column:
         return "1"
     number = f"coalesce({table.numbers[column]}, 1)" if column in table.numbers else None
@@ -108,7 +111,7 @@ def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
             )
             text = f"regexp_replace({text}, '{_MARK}', '', 'g')"
         number = f"coalesce(try_cast({text} AS DOUBLE), try_cast(plain_digits({text}) AS DOUBLE))"
-    return f"CASE WHEN {number} BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT} THEN {number} END"
+    return f"CASE WHEN {number} > 0 AND isfinite({number}) THEN {number} END"
 
 
 def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:

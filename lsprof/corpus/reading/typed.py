@@ -17,7 +17,7 @@ _NESTED = ("struct", "list", "map", "array")
 
 def open_parquet(work: Workspace, path: Path) -> Table:
     """One file, or a folder of parts."""
-    files = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
+    files = _parts(path) if path.is_dir() else [path]
     try:
         footers = [pq.read_metadata(file) for file in files]
         size = sum(
@@ -28,6 +28,22 @@ def open_parquet(work: Workspace, path: Path) -> Table:
         return _open(work, path.name, f"read_parquet([{paths}], hive_partitioning = {path.is_dir()})")
     except (pa.ArrowException, duckdb.Error, OSError) as error:
         raise InputError(f"{path.name} is a damaged or unfinished Parquet file.") from error
+
+
+def _parts(folder: Path) -> list[Path]:
+    """The parts that Spark and Arrow would read: names that begin with . or _ are unfinished or not data."""
+
+    def is_hidden(name: str) -> bool:
+        return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+    files = sorted(
+        file
+        for file in folder.rglob("*.parquet")
+        if file.is_file() and not any(map(is_hidden, file.relative_to(folder).parts))
+    )
+    if not files:
+        raise InputError(f"{folder.name} holds no finished Parquet file.")
+    return files
 
 
 def open_frame(work: Workspace, frame: pd.DataFrame) -> Table:

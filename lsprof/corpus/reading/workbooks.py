@@ -1,78 +1,72 @@
-"""Excel workbooks, whose sheets are copied out as CSV."""
+"""Workbooks (xlsx, xls, ods), whose sheets are read as CSV."""
 
 import csv
+import io
 import itertools
-import warnings
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import closing
+import json
+import re
+import subprocess
+import sys
 from pathlib import Path
-from typing import Any
 
 from lsprof.corpus.options import Options
-from lsprof.corpus.reading.delimited import SEARCHED_ROWS, find_header, open_delimited
+from lsprof.corpus.reading import sheets
+from lsprof.corpus.reading.delimited import SEARCHED_ROWS, find_header, open_delimited, read_sample
 from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
 
+_BASE_MEMORY = 600_000_000
+_MEMORY_PER_BYTE = 12  # a grid takes up to about ten times the size of the unpacked file
 
-def open_workbook(work: Workspace, path: Path, options: Options) -> list[Table]:
-    import openpyxl
 
-    try:
-        with zipfile.ZipFile(path) as archive:
-            work.allowance.check(path.name, sum(member.file_size for member in archive.infolist()))
-        # openpyxl warns of styles and extensions that it does not know, none of which matters here.
-        with (
-            path.open("rb") as file,
-            warnings.catch_warnings(action="ignore", category=UserWarning),
-            closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
-        ):
-            return [_copy(work, sheet, path.name, options) for sheet in _choose(work, book, options)]
-    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError) as error:
+def open_workbook(work: Workspace, path: Path, unpacked_size: int, options: Options) -> list[Table]:
+    copies = _copy_sheets(work, path, unpacked_size, options.get("sheet", "").strip().casefold())
+    return [open_delimited(work, copy, path.name, options) for copy in _choose(work, copies, options)]
+
+
+def _copy_sheets(work: Workspace, path: Path, unpacked_size: int, wanted: str) -> dict[str, Path]:
+    folder = work.folder / work.new_name()
+    folder.mkdir()
+    memory = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked_size
+    most_bytes = int(work.allowance.gigabytes * 1e9)
+    command = [sys.executable, "-P", sheets.__file__, path, folder, memory, most_bytes, wanted]
+    done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
+    titles = [json.loads(line) for line in done.stdout.splitlines()]
+    if done.returncode == sheets.TOO_LARGE:
+        work.allowance.check(path.name, most_bytes + 1)
+    if done.returncode == sheets.ENCRYPTED:
+        raise InputError(f"{path.name} is locked with a password. Save it without one.")
+    if re.search(b"Cell limit|memory allocation|MemoryError", done.stderr):
+        where = f"The sheet {titles[-1]!r}" if titles else "A sheet"
         raise InputError(
-            f"{path.name} is not a whole .xlsx workbook. If it is an archive, unpack it."
-        ) from error
+            f"{where} of {path.name} has a value very far from the others, and is too large to read. "
+            "Delete that cell (Ctrl+End goes to it), or save the table as CSV."
+        )
+    if b"No space left" in done.stderr:
+        raise InputError(
+            f"Cannot read {path.name}: the temporary folder is full. Set TMPDIR to a larger disk."
+        )
+    if done.returncode or not titles:
+        raise InputError(f"{path.name} is not a whole workbook, or is encrypted.")
+    return {title: folder / str(at) for at, title in enumerate(titles)}
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some writers state too small a range
-    for row in sheet.iter_rows(values_only=True):
-        yield [_text(cell) for cell in row]
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return "" if cell is None else str(cell).replace("\r", "")
-
-
-def _choose(work: Workspace, book: Any, options: Options) -> list[Any]:
+def _choose(work: Workspace, copies: dict[str, Path], options: Options) -> list[Path]:
     """The sheet that was named, or a users and a labels sheet, or the one with the most familiar header."""
-    sheets = {sheet.title.strip().casefold(): sheet for sheet in book.worksheets}
+    by_key = {title.strip().casefold(): copy for title, copy in copies.items()}
     if named := options.get("sheet"):
-        if named.strip().casefold() not in sheets:
-            raise InputError(f"No sheet {named!r}; the workbook has {quoted(book.sheetnames)}.")
-        return [sheets[named.strip().casefold()]]
-    if "users" in sheets and "labels" in sheets:
-        return [sheets["users"], sheets["labels"]]
-    heads = {sheet: list(itertools.islice(_rows(sheet), SEARCHED_ROWS)) for sheet in book.worksheets}
-    filled = [sheet for sheet, rows in heads.items() if any(map(any, rows))] or book.worksheets[:1]
-    best = max(filled, key=lambda sheet: find_header(heads[sheet], options)[0])
-    if others := [sheet.title for sheet in filled if sheet is not best]:
-        work.note(f"Read the sheet {best.title!r}, not {quoted(others)}; --sheet names another.")
-    return [best]
-
-
-def _copy(work: Workspace, sheet: Any, name: str, options: Options) -> Table:
-    copy = work.folder / work.new_name()
-    width = max(map(len, itertools.islice(_rows(sheet), SEARCHED_ROWS)), default=0)
-    with copy.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        size = 0
-        for row in _rows(sheet):
-            # Cells cannot slip sideways in a sheet, so remarks beside the table are no sign of a broken row.
-            size += writer.writerow((row + [""] * width)[:width])
-            work.allowance.check(name, size)
-    return open_delimited(work, copy, name, options)
+        if named.strip().casefold() not in by_key:
+            raise InputError(f"No sheet {named!r}; the workbook has {quoted(list(copies))}.")
+        return [by_key[named.strip().casefold()]]
+    if "users" in by_key and "labels" in by_key:
+        return [by_key["users"], by_key["labels"]]
+    heads = {
+        title: list(itertools.islice(csv.reader(io.StringIO(read_sample(copy))), SEARCHED_ROWS))
+        for title, copy in copies.items()
+    }
+    filled = [title for title, rows in heads.items() if rows] or list(copies)[:1]
+    best = max(filled, key=lambda title: find_header(heads[title], options)[0])
+    if others := [title for title in filled if title != best]:
+        work.note(f"Read the sheet {best!r}, not {quoted(others)}; --sheet names another.")
+    return [copies[best]]

@@ -3,17 +3,19 @@
 import glob
 import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 
-from lsprof.corpus.options import Allowance
+from lsprof import progress
+from lsprof.corpus.options import MAX_ROW_BYTES, Allowance
 from lsprof.corpus.report import Report, quoted
 from lsprof.errors import InputError
+from lsprof.scratch import scratch_folder
 
 _SETTINGS: dict[str, Any] = {
     "memory_limit": "1800MB",
@@ -21,6 +23,7 @@ _SETTINGS: dict[str, Any] = {
     "enable_external_file_cache": False,
     "autoinstall_known_extensions": False,
 }
+_SAMPLED_CHARACTERS = 2_000
 _MAX_THREADS = 4  # each needs its share of the memory limit
 
 
@@ -69,6 +72,8 @@ class Workspace:
         self.folder, self.allowance = folder, allowance
         self.report = Report()
         self.is_numbered = False  # whether the users' ids are only the numbers of their rows
+        self._step = 0.0, "Reading"
+        self._runner = ThreadPoolExecutor(1)
         self.db = duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")})
         self.run("SET enable_progress_bar = false")
         self.run(f"SET threads = least(current_setting('threads'), {_MAX_THREADS})")
@@ -86,11 +91,26 @@ class Workspace:
         if text not in self.report.notes:
             self.report.notes.append(text)
 
-    def run(self, sql: str) -> None:
-        self.db.execute(sql)
+    def close(self) -> None:
+        """Stop any query that Ctrl-C left running, which closing would wait for."""
+        with suppress(duckdb.ConnectionException):
+            self.db.interrupt()
+        self._runner.shutdown()
+        self.db.close()
+
+    def run(self, sql: str) -> duckdb.DuckDBPyConnection:
+        """Execute on another thread, so that this one is free to notice Ctrl-C or a cancelled job."""
+        query = self._runner.submit(self.db.execute, sql)
+        while not wait([query], timeout=0.5).done:
+            progress.report(*self._step)
+        return query.result()
+
+    def begin(self, done: float, step: str) -> None:
+        self._step = done, step
+        progress.report(done, step)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        return self.db.execute(sql).fetchall()
+        return self.run(sql).fetchall()
 
     def row(self, sql: str) -> tuple[Any, ...]:
         return self.rows(sql)[0]
@@ -108,9 +128,10 @@ class Workspace:
         return path
 
     def head(self, table: Table, columns: list[str], rows: int) -> dict[str, list[str | None]]:
-        """The first rows, as text."""
+        """The first rows, as text, with very long cells cut short."""
         self.run("SET preserve_insertion_order = true")
-        cells = self.rows(f"SELECT {', '.join(map(table.key, columns))} FROM {table.view} LIMIT {rows}")
+        starts = ", ".join(f"left({table.key(column)}, {_SAMPLED_CHARACTERS})" for column in columns)
+        cells = self.rows(f"SELECT {starts} FROM {table.view} LIMIT {rows}")
         self.run("SET preserve_insertion_order = false")
         return {name: [row[at] for row in cells] for at, name in enumerate(columns)}
 
@@ -118,18 +139,20 @@ class Workspace:
 @contextmanager
 def workspace(name: str, allowance: Allowance) -> Iterator[Workspace]:
     """DuckDB reads lazily, so a fault in a file can surface at any step. Here it becomes one sentence."""
-    with TemporaryDirectory(prefix="lsprof-") as folder:
-        work = Workspace(Path(folder), allowance)
+    with scratch_folder() as folder:
+        work = Workspace(folder, allowance)
         try:
             yield work
         except (duckdb.InvalidInputException, duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            raise InputError(f"Cannot read {name}: {_cause(str(error), folder)}") from error
+            raise InputError(f"Cannot read {name}: {_cause(str(error), str(folder))}") from error
         finally:
-            work.db.close()
+            work.close()
 
 
 def _cause(message: str, folder: str) -> str:
     line = quoted([message.partition("Original Line: ")[2].partition("\n")[0]])
+    if "Maximum line size" in message or "maximum_object_size" in message:
+        return f"it has a row of more than {MAX_ROW_BYTES // 10**6} MB, or a quote that is never closed."
     if "unterminated quote" in message:
         return f"the row {line} has a quote that is never closed, or text after a closing quote."
     if "Expected Number of Columns" in message:
