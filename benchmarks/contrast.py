@@ -21,11 +21,11 @@ from lsprof.contrast.intervals import similarity_intervals
 from lsprof.contrast.sides import Sides
 from lsprof.contrast.tree_diff import moved_parents
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.simulation import Truth
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.hubs import densest_places
 from lsprof.geo.place import Place
 from lsprof.settings import MEASURES, Settings
+from lsprof.simulation import Truth
 from lsprof.tables import to_text
 
 REAL_CORPORA = Path(__file__).resolve().parents[2] / "shared" / "data"

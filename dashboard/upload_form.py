@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from lsprof.corpus.reading.previews import Preview
 from lsprof.dashboard import text, url
 from lsprof.dashboard.desk import keep_upload
 from lsprof.dashboard.uploads import Upload
 from lsprof.errors import InputError
+from lsprof.importing.previews import Preview
 
 _ROLES = {
     "tag": "Tags",

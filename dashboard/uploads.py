@@ -13,11 +13,11 @@ from threading import Lock
 from typing import IO, Any
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.loading import load
-from lsprof.corpus.options import UPLOAD, checked
-from lsprof.corpus.reading.files import SUFFIXES
-from lsprof.corpus.reading.previews import Preview, preview
 from lsprof.errors import InputError
+from lsprof.importing.files import SUFFIXES
+from lsprof.importing.loading import load
+from lsprof.importing.options import UPLOAD, checked
+from lsprof.importing.previews import Preview, preview
 from lsprof.scratch import scratch_folder
 
 _MARKER = "simulation.json"

@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"geo"},
     {"corpus"},
+    {"simulation"},
+    {"importing"},
     {"folksonomy"},
     {"contrast", "profiling"},
     {"evaluation"},
@@ -23,7 +25,13 @@ LAYERS = [
     {"__main__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS, start=1) for name in names}
-ONLY_IN = {"streamlit": "dashboard", "pydeck": "dashboard", "typer": "cli", "rich": "cli", "duckdb": "corpus"}
+ONLY_IN = {
+    "streamlit": "dashboard",
+    "pydeck": "dashboard",
+    "typer": "cli",
+    "rich": "cli",
+    "duckdb": "importing",
+}
 SOURCES = sorted([*ROOT.glob("lsprof/**/*.py"), *ROOT.glob("dashboard/**/*.py")])
 
 

@@ -90,8 +90,8 @@ def wikidata(
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Another SPARQL service.")] = None,
 ) -> None:
     """Fetch people born in some cities, with their occupations, fields and genres. Run again to resume."""
-    from lsprof.corpus.sources.sparql import PUBLIC_ENDPOINT, QueryService
-    from lsprof.corpus.sources.wikidata import CITIES, fetch_people
+    from lsprof.importing.sources.sparql import PUBLIC_ENDPOINT, QueryService
+    from lsprof.importing.sources.wikidata import CITIES, fetch_people
 
     service = QueryService(contact, endpoint or PUBLIC_ENDPOINT)
     with progress_bar() as progress:

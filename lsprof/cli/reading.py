@@ -46,7 +46,7 @@ def corpus_options(
     min_labelers: Annotated[int | None, _option("N", "Labelers that it needs: 5, likewise.")] = None,
 ) -> "Corpus":
     options = dict(locals())
-    from lsprof.corpus.loading import load
+    from lsprof.importing.loading import load
 
     options |= {"stop_words": _words(stop_words), "protected": _words(protected), "aliases": _pairs(aliases)}
     corpus = load(options.pop("data"), **options)

@@ -29,8 +29,8 @@ def simulate(
     ] = None,
 ) -> None:
     """Write a simulated corpus of list labels, with the truth that was planted in it."""
-    from lsprof.corpus import simulation
-    from lsprof.corpus.simulation.writing import require_free
+    from lsprof import simulation
+    from lsprof.simulation.writing import require_free
 
     require_free(output)
     made = simulation.simulate(size, seed, users=users, labels=labels, tags=tags, spread=spread)

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsprof.compiled import kernel
 from lsprof.contrast.exact import BOTH, FIRST, P_BINS, SECOND, USERS, exact_test
-from lsprof.folksonomy.index import CountIndex
+from lsprof.corpus.index import CountIndex
 
 MIN_USERS = 5
 

@@ -17,7 +17,7 @@ from scipy.optimize import brentq
 from lsprof.compiled import run_in_threads
 from lsprof.contrast import counting, exact
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.index import index_of
+from lsprof.corpus.index import index_of
 
 # The shortest profile of each stratum.
 STRATUM_STARTS = np.array([1, 2, 3, 4, *(round(6 * 1.6**step) for step in range(20))])

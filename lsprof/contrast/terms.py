@@ -6,7 +6,7 @@ import numpy as np
 
 from lsprof.compiled import kernel
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.index import CountIndex, index_of
+from lsprof.corpus.index import CountIndex, index_of
 from lsprof.folksonomy.measures import count_term
 
 

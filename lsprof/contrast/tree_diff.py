@@ -15,8 +15,8 @@ from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.groups import users_per_tag
 from lsprof.contrast.moves import real_moves
 from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.index import index_of
 from lsprof.folksonomy import builders
-from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import measure_code
 from lsprof.folksonomy.rows import tag_totals, weigh

@@ -8,11 +8,11 @@ import numpy as np
 
 from lsprof import progress
 from lsprof.compiled import run_in_threads
+from lsprof.corpus.index import CountIndex
 from lsprof.errors import InputError, require_choice
 from lsprof.folksonomy import detours
 from lsprof.folksonomy.detours import ROOT
 from lsprof.folksonomy.graph import BLOCK, NO_EDGE, Graph, compute_stored_rows, mirror_rows
-from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import MCONF, snap
 from lsprof.folksonomy.rows import LOCAL, Weighing
 from lsprof.folksonomy.sweep import HANDS, best_in_square, sweep

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.folksonomy.index import CountIndex
+from lsprof.corpus.index import CountIndex
 from lsprof.folksonomy.rows import RowSpace, Weighing, add_joint_sums, row_space, take_similarities
 
 FAR = 1e9

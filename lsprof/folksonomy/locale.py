@@ -10,8 +10,8 @@ import pandas as pd
 
 from lsprof.arguments import as_list, whole_number
 from lsprof.corpus.corpus import Corpus, require_corpus
+from lsprof.corpus.index import index_of
 from lsprof.folksonomy import builders
-from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.measures import measure_code
 from lsprof.folksonomy.rows import LOCAL, TagTotals, Weighing, similarity_row, tag_totals, weigh
 from lsprof.folksonomy.tree import Folksonomy

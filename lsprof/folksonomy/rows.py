@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel, run_in_threads
-from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex, prefetch_cells
+from lsprof.corpus.index import LOOK_AHEAD, CountIndex, prefetch_cells
 from lsprof.folksonomy.measures import (
     MCONF,
     PMI,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel, run_in_threads
+from lsprof.corpus.index import CountIndex
 from lsprof.folksonomy.graph import BLOCK
-from lsprof.folksonomy.index import CountIndex
 from lsprof.folksonomy.measures import snap
 from lsprof.folksonomy.rows import Weighing, add_joint_sums, row_space, shrunk_similarities, take_similarities
 from lsprof.intrinsics import greater

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 
 from lsprof import tables
 from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.index import index_of
 from lsprof.folksonomy.builders import Edges
 from lsprof.folksonomy.detours import ROOT
-from lsprof.folksonomy.index import index_of
 from lsprof.folksonomy.rows import shared_users
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.index import index_of
+from lsprof.corpus.index import index_of
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
 from lsprof.geo.distance import EARTH_RADIUS_MILES, miles_between, unit_vectors
 from lsprof.geo.hubs import grid_cells

@@ -11,11 +11,11 @@ from pandas.api.extensions import ExtensionArray
 from lsprof.batch import Progress, run_jobs
 from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.loading import read_queries
 from lsprof.corpus.report import quoted
 from lsprof.geo.distance import unit_vectors
 from lsprof.geo.hubs import degrees, snap_to_grid
 from lsprof.geo.place import Place
+from lsprof.importing.loading import read_queries
 from lsprof.profiling.model import Model, Queries
 from lsprof.profiling.ranking import Request, Rows, rank, to_frame
 from lsprof.profiling.seen import seen_matrix

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.folksonomy.index import CountIndex
+from lsprof.corpus.index import CountIndex
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
 from lsprof.profiling.testimony import IN_BAND, LESSER_COUNT, MOST_SEEN, VOTES, Testimony, hear, workspace
 from lsprof.profiling.witnesses import ANY, REGIONAL, RICH, Witnesses

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.folksonomy.index import CountIndex
+from lsprof.corpus.index import CountIndex
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
 from lsprof.intrinsics import add_scaled
 from lsprof.profiling.witnesses import ANY, MOST_PER_TAG, Witnesses, cells_of, prefetch_user, ways_to_count

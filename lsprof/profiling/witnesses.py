@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsprof.compiled import kernel
-from lsprof.folksonomy.index import LOOK_AHEAD, CountIndex, prefetch_cells
+from lsprof.corpus.index import LOOK_AHEAD, CountIndex, prefetch_cells
 from lsprof.intrinsics import prefetch
 
 MOST_PER_TAG = 500

@@ -5,7 +5,7 @@ from profiles import line, notes, profiles
 import lsprof
 from lsprof import InputError
 from lsprof.corpus.cleaning import Cleaning
-from lsprof.corpus.reading import limiting, pipeline
+from lsprof.importing import limiting, pipeline
 
 
 def load(labels, column="tag", **options):

@@ -10,7 +10,7 @@ from profiles import line, notes, positions, profiles
 
 import lsprof
 from lsprof import InputError
-from lsprof.corpus.options import Allowance
+from lsprof.importing.options import Allowance
 
 CLEAN = """user,tag,lat,lon
 007,énergie,29.76,-95.37

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from lsprof.corpus.loading import read_queries
+from lsprof.importing.loading import read_queries
 
 
 def rows(frame):

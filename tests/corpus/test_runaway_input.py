@@ -16,8 +16,8 @@ from profiles import line, notes, profiles
 
 import lsprof
 from lsprof import InputError
-from lsprof.corpus.options import OWN_FILE, Allowance
-from lsprof.corpus.reading.workspace import workspace
+from lsprof.importing.options import OWN_FILE, Allowance
+from lsprof.importing.workspace import workspace
 from lsprof.progress import reporting_to
 
 TABLE = pd.DataFrame({"user": ["a", "b"], "tag": ["oil", "gas"], "lat": 29.76, "lon": -95.37})
@@ -70,7 +70,7 @@ def test_a_huge_cell_in_an_unused_column_is_no_obstacle(read, name, piece, megab
 
 
 def test_a_row_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("lsprof.corpus.reading.delimited.MAX_ROW_BYTES", 2_000_000)
+    monkeypatch.setattr("lsprof.importing.delimited.MAX_ROW_BYTES", 2_000_000)
     for size in (3_000_000, 40_000_000):
         with pytest.raises(InputError, match="a row of more than"):
             read(f"user,tag,lat,lon,shape\na,oil,29.76,-95.37,{'x' * size}\n")

@@ -12,9 +12,9 @@ from profiles import positions, profiles
 
 import lsprof
 from lsprof import InputError
-from lsprof.corpus.sources import wikidata_queries as queries
-from lsprof.corpus.sources.sparql import QueryService
-from lsprof.corpus.sources.wikidata import fetch_people
+from lsprof.importing.sources import wikidata_queries as queries
+from lsprof.importing.sources.sparql import QueryService
+from lsprof.importing.sources.wikidata import fetch_people
 
 TRACE = b"java.util.concurrent.TimeoutException"
 EXPECTED = {f"Q{number}": {"singer": 1, f"genre {number % 2}": 1} for number in range(100, 104)}

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.options import OWN_FILE, Allowance, Options, checked, flag
 from lsprof.corpus.report import Report
 from lsprof.corpus.spelling import fold
 from lsprof.corpus.store import MANIFEST, is_saved, reopen
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
+from lsprof.importing.options import OWN_FILE, Allowance, Options, checked, flag
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -59,14 +59,14 @@ def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[O
     """
     options = checked(options)
     if isinstance(source, str) and source == "demo":
-        from lsprof.corpus.simulation import demo
+        from lsprof.simulation import demo
 
         return _narrow(demo(), options)
     source = _locate(source)
     if isinstance(source, Path) and is_saved(source):
         return _narrow(reopen(source), options)
     # DuckDB is imported only now, so that a saved corpus opens without it.
-    from lsprof.corpus.reading.pipeline import read_corpus
+    from lsprof.importing.pipeline import read_corpus
 
     return read_corpus(source, options, allowance)
 
@@ -85,7 +85,7 @@ def read_queries(
         without tags has a row with a missing tag, and one without a position has NaN coordinates.
         `stored_row` is the row of the corpus's user with that id, or -1.
     """
-    from lsprof.corpus.reading.queries import read_profiles
+    from lsprof.importing.queries import read_profiles
 
     given = checked(options)
     for name in given:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lsprof.corpus.options import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_BYTES
-from lsprof.corpus.reading.delimited import scan_lines
-from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
 from lsprof.errors import InputError
+from lsprof.importing.delimited import scan_lines
+from lsprof.importing.options import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_BYTES
+from lsprof.importing.workspace import Table, Workspace, exact_path, literal
 
 _SAMPLED_RECORDS = 20_000
 _MAX_DEPTH = 3

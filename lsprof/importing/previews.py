@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from lsprof.corpus.options import Allowance, Options, checked
-from lsprof.corpus.reading.files import open_source, source_name
-from lsprof.corpus.reading.roles import find_roles
-from lsprof.corpus.reading.workspace import workspace
+from lsprof.importing.files import open_source, source_name
+from lsprof.importing.options import Allowance, Options, checked
+from lsprof.importing.roles import find_roles
+from lsprof.importing.workspace import workspace
 
 
 @dataclass(frozen=True)

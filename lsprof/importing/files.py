@@ -12,14 +12,14 @@ import charset_normalizer
 import pandas as pd
 from charset_normalizer.utils import iana_name
 
-from lsprof.corpus.options import Options
-from lsprof.corpus.reading.delimited import open_delimited
-from lsprof.corpus.reading.documents import open_json
-from lsprof.corpus.reading.typed import open_frame, open_parquet
-from lsprof.corpus.reading.workbooks import open_workbook
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
+from lsprof.importing.delimited import open_delimited
+from lsprof.importing.documents import open_json
+from lsprof.importing.options import Options
+from lsprof.importing.typed import open_frame, open_parquet
+from lsprof.importing.workbooks import open_workbook
+from lsprof.importing.workspace import Table, Workspace
 
 # Left to choose among all encodings, the library takes short Western texts for Nordic or Central European.
 ENCODINGS = ("utf_8", "utf_16", "cp1252", "latin_1")

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 
-from lsprof.corpus.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
-from lsprof.corpus.reading.list_cells import items_as_json
-from lsprof.corpus.reading.names import plain
-from lsprof.corpus.reading.workspace import Table, Workspace, literal
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
+from lsprof.importing.list_cells import items_as_json
+from lsprof.importing.names import plain
+from lsprof.importing.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
+from lsprof.importing.workspace import Table, Workspace, literal
 
 _SAMPLED_CELLS = 20_000
 _FEWEST_COMMA_LISTS = 3  # one or two may be tags such as "food, drink"

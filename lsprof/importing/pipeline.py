@@ -8,17 +8,17 @@ import pyarrow as pa
 
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.options import MAX_TAGS_PER_USER, Allowance, Options
-from lsprof.corpus.reading.accounts import account, nothing_left
-from lsprof.corpus.reading.choosing import listing
-from lsprof.corpus.reading.files import SUFFIXES, open_source, source_name
-from lsprof.corpus.reading.limiting import clean_tags, limit_tags
-from lsprof.corpus.reading.names import plain
-from lsprof.corpus.reading.roles import Roles, find_roles
-from lsprof.corpus.reading.staging import Layout, stage
-from lsprof.corpus.reading.workspace import Workspace, workspace
 from lsprof.corpus.store import read_parts
 from lsprof.errors import InputError
+from lsprof.importing.accounts import account, nothing_left
+from lsprof.importing.choosing import listing
+from lsprof.importing.files import SUFFIXES, open_source, source_name
+from lsprof.importing.limiting import clean_tags, limit_tags
+from lsprof.importing.names import plain
+from lsprof.importing.options import MAX_TAGS_PER_USER, Allowance, Options
+from lsprof.importing.roles import Roles, find_roles
+from lsprof.importing.staging import Layout, stage
+from lsprof.importing.workspace import Workspace, workspace
 
 
 def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowance) -> Corpus:

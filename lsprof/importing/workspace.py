@@ -12,9 +12,9 @@ from typing import Any
 import duckdb
 
 from lsprof import progress
-from lsprof.corpus.options import MAX_ROW_BYTES, Allowance
 from lsprof.corpus.report import Report, quoted
 from lsprof.errors import InputError
+from lsprof.importing.options import MAX_ROW_BYTES, Allowance
 from lsprof.scratch import scratch_folder
 
 _SETTINGS: dict[str, Any] = {

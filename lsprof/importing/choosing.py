@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from lsprof.corpus.options import Options, flag
-from lsprof.corpus.reading.names import USUAL, hinting_at, plain, usual_for, words
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError, did_you_mean
+from lsprof.importing.names import USUAL, hinting_at, plain, usual_for, words
+from lsprof.importing.options import Options, flag
+from lsprof.importing.workspace import Table, Workspace
 
 _SAMPLED_ROWS = 2_000
 _MAYBE_POINT = re.compile(

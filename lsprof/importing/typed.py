@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb.sqltypes import DuckDBPyType
 
-from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
 from lsprof.errors import InputError
+from lsprof.importing.workspace import Table, Workspace, exact_path, literal
 
 _FRACTIONAL = ("float", "double", "decimal")
 _NESTED = ("struct", "list", "map", "array")

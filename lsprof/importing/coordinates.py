@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lsprof.corpus.reading.names import plain
-from lsprof.corpus.reading.roles import Roles
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.errors import InputError
 from lsprof.geo.distance import EARTH_RADIUS_MILES, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
+from lsprof.importing.names import plain
+from lsprof.importing.roles import Roles
+from lsprof.importing.workspace import Table, Workspace
 
 _SAMPLED_POINTS = 200
 _NEAR_MILES = 50

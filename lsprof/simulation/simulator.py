@@ -10,11 +10,11 @@ import pandas as pd
 from scipy.sparse import csr_array, vstack
 
 from lsprof.corpus.corpus import Corpus, Labelers
-from lsprof.corpus.simulation import geography, profiles
-from lsprof.corpus.simulation.truth import Truth
-from lsprof.corpus.simulation.world import World, build_world
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError, require_choice
+from lsprof.simulation import geography, profiles
+from lsprof.simulation.truth import Truth
+from lsprof.simulation.world import World, build_world
 
 USERS_AT_ONCE = 100_000
 MIN_USERS, MIN_LABELS_PER_USER, MIN_TAGS = 100, 5, 20
@@ -50,7 +50,7 @@ class Simulation:
 
         With `raw_lists`, labels are messy list names such as "OilAndGas" in place of clean tags.
         """
-        from lsprof.corpus.simulation.writing import write_simulation
+        from lsprof.simulation.writing import write_simulation
 
         return write_simulation(self, Path(folder), raw_lists)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lsprof.corpus.options import MAX_ROW_BYTES, Options
-from lsprof.corpus.reading.names import familiar_names
-from lsprof.corpus.reading.workspace import Table, Workspace, exact_path, literal
 from lsprof.errors import InputError
+from lsprof.importing.names import familiar_names
+from lsprof.importing.options import MAX_ROW_BYTES, Options
+from lsprof.importing.workspace import Table, Workspace, exact_path, literal
 
 SEARCHED_ROWS = 60
 _DELIMITERS = ",;\t|"

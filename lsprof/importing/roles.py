@@ -3,10 +3,10 @@
 import re
 from dataclasses import asdict, dataclass, field
 
-from lsprof.corpus.options import Options
-from lsprof.corpus.reading.choosing import Chooser, find_column
-from lsprof.corpus.reading.names import plain, usual_for
-from lsprof.corpus.reading.workspace import Table, Workspace
+from lsprof.importing.choosing import Chooser, find_column
+from lsprof.importing.names import plain, usual_for
+from lsprof.importing.options import Options
+from lsprof.importing.workspace import Table, Workspace
 
 _PROJECTED = re.compile(r"(?:^|\[)\s*-?\d{4}")
 # A weight or a frequency may be the user's own. It is a count only where users have several rows.

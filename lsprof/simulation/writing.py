@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lsprof.corpus.simulation.list_names import draw_styles, list_names
-from lsprof.corpus.simulation.simulator import USERS_AT_ONCE, Simulation
 from lsprof.errors import InputError
 from lsprof.scratch import remove_abandoned, scratch_folder
+from lsprof.simulation.list_names import draw_styles, list_names
+from lsprof.simulation.simulator import USERS_AT_ONCE, Simulation
 
 
 def require_free(folder: Path) -> None:

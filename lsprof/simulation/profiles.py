@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from lsprof.corpus.simulation.geography import draw_from_rows
-from lsprof.corpus.simulation.world import World
+from lsprof.simulation.geography import draw_from_rows
+from lsprof.simulation.world import World
 
 FOCUS = 0.45  # the chance that a further interest comes from the same field as the first
 MEANING_STRENGTH = 0.95  # the chance that a tag's local meaning is the one intended

@@ -1,12 +1,12 @@
 """The users: who they are, and the one position that each gets."""
 
-from lsprof.corpus.options import Options
-from lsprof.corpus.reading import coordinates
-from lsprof.corpus.reading.names import plain
-from lsprof.corpus.reading.roles import Roles
-from lsprof.corpus.reading.towns import locate_towns
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import EXAMPLES
+from lsprof.importing import coordinates
+from lsprof.importing.names import plain
+from lsprof.importing.options import Options
+from lsprof.importing.roles import Roles
+from lsprof.importing.towns import locate_towns
+from lsprof.importing.workspace import Table, Workspace
 
 _PART = "chr(31)"
 _NOT_FOUND = "the town is not in the gazetteer, which has those of 15,000 people or more"

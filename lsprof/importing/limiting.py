@@ -5,11 +5,11 @@ import pandas as pd
 import pyarrow as pa
 
 from lsprof.corpus.cleaning import Cleaning
-from lsprof.corpus.options import MAX_TAGS, Options
-from lsprof.corpus.reading.workspace import Workspace
 from lsprof.corpus.report import EXAMPLES
 from lsprof.corpus.spelling import fold
 from lsprof.errors import InputError
+from lsprof.importing.options import MAX_TAGS, Options
+from lsprof.importing.workspace import Workspace
 
 FULL_SIZE = 2_000  # users, from which the paper's limits apply in full
 PAPER_LIMITS = {"min_users": 10, "min_labelers": 5}

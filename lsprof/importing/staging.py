@@ -4,14 +4,14 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 
-from lsprof.corpus.options import MAX_COUNT, Options
-from lsprof.corpus.reading import coordinates
-from lsprof.corpus.reading.choosing import listing
-from lsprof.corpus.reading.people import give_ids, place_users
-from lsprof.corpus.reading.roles import Roles
-from lsprof.corpus.reading.splitting import Splitter, cell_sql, has_tag_sql, split_cells
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.errors import InputError
+from lsprof.importing import coordinates
+from lsprof.importing.choosing import listing
+from lsprof.importing.options import MAX_COUNT, Options
+from lsprof.importing.people import give_ids, place_users
+from lsprof.importing.roles import Roles
+from lsprof.importing.splitting import Splitter, cell_sql, has_tag_sql, split_cells
+from lsprof.importing.workspace import Table, Workspace
 
 # Why a row of `labels` is of no use; its `fault` is the position in this list, from 1.
 ROW_FAULTS = (

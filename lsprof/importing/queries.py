@@ -7,15 +7,15 @@ from pathlib import Path
 import pandas as pd
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.options import Allowance, Options, checked
-from lsprof.corpus.reading.choosing import find_column
-from lsprof.corpus.reading.files import ENCODINGS, open_source, source_name
-from lsprof.corpus.reading.people import report_positions
-from lsprof.corpus.reading.roles import find_roles
-from lsprof.corpus.reading.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
-from lsprof.corpus.reading.workspace import Table, Workspace, workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
+from lsprof.importing.choosing import find_column
+from lsprof.importing.files import ENCODINGS, open_source, source_name
+from lsprof.importing.options import Allowance, Options, checked
+from lsprof.importing.people import report_positions
+from lsprof.importing.roles import find_roles
+from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
+from lsprof.importing.workspace import Table, Workspace, workspace
 
 _CORPUS_OPTION = re.compile(r"--((?:user|tag|lat|lon|position|place|count)-column|split|sheet|encoding)")
 

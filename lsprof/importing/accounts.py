@@ -1,10 +1,10 @@
 """The fate of every row and user, for the report."""
 
-from lsprof.corpus.reading.people import report_positions
-from lsprof.corpus.reading.staging import NO_TAG, ROW_FAULTS, Layout
-from lsprof.corpus.reading.workspace import Workspace
 from lsprof.corpus.report import EXAMPLES, quoted
 from lsprof.errors import InputError
+from lsprof.importing.people import report_positions
+from lsprof.importing.staging import NO_TAG, ROW_FAULTS, Layout
+from lsprof.importing.workspace import Workspace
 
 _ALL_DROPPED = "every tag was dropped"
 _KINDS = ("rows", "users", "positions", "raw tags", "tags")

@@ -9,12 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lsprof.corpus.options import Options
-from lsprof.corpus.reading import sheets
-from lsprof.corpus.reading.delimited import SEARCHED_ROWS, find_header, open_delimited, read_sample
-from lsprof.corpus.reading.workspace import Table, Workspace
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
+from lsprof.importing import sheets
+from lsprof.importing.delimited import SEARCHED_ROWS, find_header, open_delimited, read_sample
+from lsprof.importing.options import Options
+from lsprof.importing.workspace import Table, Workspace
 
 _BASE_MEMORY = 600_000_000
 _MEMORY_PER_BYTE = 12  # a grid takes up to about ten times the size of the unpacked file

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsprof.corpus.simulation.geography import LABELLING
-from lsprof.corpus.simulation.world import World
 from lsprof.settings import Settings
+from lsprof.simulation.geography import LABELLING
+from lsprof.simulation.world import World
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """A seeded simulation of geo-tagged lists, with the truth that was planted in it."""
 
-from lsprof.corpus.simulation.simulator import Simulation, demo, simulate
-from lsprof.corpus.simulation.truth import Truth
+from lsprof.simulation.simulator import Simulation, demo, simulate
+from lsprof.simulation.truth import Truth
 
 __all__ = ["Simulation", "Truth", "demo", "simulate"]

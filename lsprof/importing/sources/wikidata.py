@@ -12,12 +12,12 @@ from typing import Any
 
 import pandas as pd
 
-from lsprof.corpus.sources import wikidata_queries as queries
-from lsprof.corpus.sources.sparql import QueryService, Rows, TooSlow
 from lsprof.errors import InputError
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.place import Place
+from lsprof.importing.sources import wikidata_queries as queries
+from lsprof.importing.sources.sparql import QueryService, Rows, TooSlow
 
 CITIES = ("New York", "Los Angeles", "Nashville", "Detroit", "London", "Paris", "Berlin", "Vienna", "Tokyo")
 _ANSWERS = ".answers"

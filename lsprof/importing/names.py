@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from anyascii import anyascii
 
-from lsprof.corpus.options import Options
+from lsprof.importing.options import Options
 
 _SUBJECTS = """person author member account artist venue business restaurant listing station company item
     customer client employee profile"""
