@@ -1,5 +1,6 @@
 """When two texts are spellings of one tag."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -15,6 +16,10 @@ _IRREGULAR = {
     "women": "woman",
     **{f"{word}s": word for word in ("api", "ceo", "comic", "critic", "cto", "dj", "ngo", "topic", "vc")},
 }
+# A gap inside a word or between words: "hip-hop", "st. louis", "rock 'n' roll". The edge of a word is none,
+# so ".net", "a-" and "-5" keep their marks.
+_GAP = re.compile(r"(?<=[^\W_])(?:[ _.'\-\u2010-\u2015]| [\-\u2010-\u2015] |[.'] | ')(?=[^\W_])")
+_SPACED_SIGN = re.compile(r" ?([&/]) ?")
 
 
 def tidy(text: str) -> str:
@@ -29,6 +34,21 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which tags are compared."""
     return " ".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
+
+
+def without_gaps(folded: str) -> str:
+    """One form for "hip hop", "hip-hop" and "hiphop". A gap between digits stays, as 1.5 is not 15."""
+
+    def closed(gap: re.Match[str]) -> str:
+        between_digits = folded[gap.start() - 1].isdigit() and folded[gap.end()].isdigit()
+        return gap[0] if between_digits else ""
+
+    return folded if folded.isalnum() else _SPACED_SIGN.sub(r"\1", _GAP.sub(closed, folded))
+
+
+def spaced(folded: str) -> str:
+    """The form in which "wine-bars" has a last word for the dictionary to look up."""
+    return re.sub(r"(?<=[^\W_])[_-](?=[^\W\d_]+$)", " ", folded)
 
 
 def possible_singulars(phrase: str) -> list[str]:

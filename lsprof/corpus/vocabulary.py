@@ -11,7 +11,7 @@ from lsprof.arguments import as_list
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.report import quoted
 from lsprof.corpus.sharing import OwnCopy
-from lsprof.corpus.spelling import fold, possible_singulars, singular
+from lsprof.corpus.spelling import fold, possible_singulars, singular, spaced
 from lsprof.errors import InputError, did_you_mean
 
 
@@ -69,48 +69,111 @@ class Vocabulary(Sequence[str]):
         return {fold(name): column for column, name in enumerate(self._names)}
 
     @cached_property
+    def _keyed(self) -> dict[str, int]:
+        return {self.cleaning.key(name): column for column, name in enumerate(self._names)}
+
+    @cached_property
     def _plurals(self) -> dict[str, str]:
-        """Tags that occur only as plurals, by what their singular might be."""
-        return {one: key for key in self._folded for one in possible_singulars(key)}
+        """Tags that may be plurals, by the key of what their singular would be."""
+        return {
+            self.cleaning.key(one): name for name in self._folded for one in possible_singulars(spaced(name))
+        }
 
     def columns(self, text: str) -> list[int]:
-        """The columns that `text` stands for after the corpus's own cleaning; empty if there is none.
+        """The columns that a text stands for after the corpus's own cleaning.
 
-        With `text="lists"` these are its words and bigrams, as for any list name in the corpus.
+        Parameters
+        ----------
+        text : str
+            A tag in any spelling or, in a corpus of list names, the name of a list.
+
+        Returns
+        -------
+        list of int
+            In order, and empty if there is none. A list name gives its words and bigrams.
         """
-        if text in self._columns and (self.cleaning.text == "tags" or " " not in text):
-            return [self._columns[text]]
-        keys = self.cleaning.keys(text, self._folded)[0]
-        found = [self._find(key) for key in keys] + [self._folded.get(fold(text))]
-        if self.cleaning.text == "tags" and found[-1] is not None:
-            return [found[-1]]
+        if self.cleaning.text == "tags":
+            found = [self._find(text)]
+        elif text in self._columns and " " not in text:
+            found = [self._columns[text]]
+        else:
+            found = [*map(self._column_of_key, self.cleaning.keys(text, ())[0]), self._folded.get(fold(text))]
         return sorted({column for column in found if column is not None})
 
-    def _find(self, key: str) -> int | None:
-        if key not in self._folded and key in self._plurals and singular(self._plurals[key]) == key:
-            key = self._plurals[key]
-        return self._folded.get(key)
-
     def column(self, text: str) -> int:
-        """The column of one tag, or an error that says where the tag went or what is near it."""
-        column = self._columns.get(text)
-        if column is None:
-            column = self._folded.get(fold(text), self._folded.get(self.cleaning.whole(text)))
-        if column is None and len(keys := self.cleaning.keys(text, self._folded)[0]) == 1:
-            column = self._find(keys[0])
+        """The column of one tag.
+
+        Parameters
+        ----------
+        text : str
+            The tag, in any spelling that the import would have merged with it.
+
+        Returns
+        -------
+        int
+
+        Raises
+        ------
+        InputError
+            If there is no such tag. The message says where it went, or what is near it.
+        """
+        column = self._find(text)
         if column is None:
             raise InputError(self.why_missing(text))
         return column
 
+    def _find(self, text: str) -> int | None:
+        """The closest spelling wins, since an older corpus may hold both "hip hop" and "hip-hop"."""
+        if text in self._columns:
+            return self._columns[text]
+        if fold(text) in self._folded:
+            return self._folded[fold(text)]
+        if self.cleaning.whole(text) in self._keyed:
+            return self._keyed[self.cleaning.whole(text)]
+        keys, _ = self.cleaning.keys(text, self._keyed)
+        return self._column_of_key(keys[0]) if len(keys) == 1 else None
+
+    def _column_of_key(self, key: str) -> int | None:
+        if key in self._keyed:
+            return self._keyed[key]
+        # A tag that occurs only as a plural is found by its singular.
+        if (plural := self._plurals.get(key)) and self.cleaning.key(singular(spaced(plural))) == key:
+            return self._folded[plural]
+        # "winebars" is in no dictionary, but "wine bar" has a plural that is.
+        for one in possible_singulars(key):
+            if one in self._keyed and key.startswith(one):
+                name = spaced(fold(self._names[self._keyed[one]]))
+                if singular(name + key.removeprefix(one)) == name:
+                    return self._keyed[one]
+        return None
+
     def why_missing(self, text: str) -> str:
-        """Where a tag went: the rule that dropped or split it, or else the kept tags that are near it."""
-        keys, rule = self.cleaning.keys(text, self._folded)
+        """Where a tag went.
+
+        Parameters
+        ----------
+        text : str
+            A tag that `column` does not find.
+
+        Returns
+        -------
+        str
+            A sentence with the rule that dropped or split it, or else the kept tags that are near it.
+        """
+        keys, rule = self.cleaning.keys(text, self._keyed)
         if not keys and text.strip():
             return f"The tag {text!r} is dropped on import: {rule}."
-        spellings = {self.cleaning.whole(text), singular(fold(text)), *(keys if len(keys) == 1 else ())}
-        reasons = self.dropped["reason"][self.dropped["tag"].isin(spellings)]
-        if len(reasons):
-            return f"The tag {text!r} was dropped on import: {reasons.iloc[0]}."
+        spellings = [self.cleaning.whole(text), self.cleaning.key(singular(spaced(fold(text))))]
+        for key in spellings + keys if len(keys) == 1 else spellings:
+            if key in self._reasons:
+                return f"The tag {text!r} was dropped on import: {self._reasons[key]}."
         if parts := [self._names[column] for column in self.columns(text)]:
             return f"{text!r} is not one tag in this corpus. It has {quoted(parts)}."
         return f"No tag {text!r} in this corpus.{did_you_mean(fold(text), self._folded)}"
+
+    @cached_property
+    def _reasons(self) -> dict[str, str]:
+        dropped = self.dropped
+        return dict(
+            zip(map(self.cleaning.key, dropped["tag"].tolist()), dropped["reason"].tolist(), strict=True)
+        )

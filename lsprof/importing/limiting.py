@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from lsprof.corpus.cleaning import Cleaning
+from lsprof.corpus.merging import merge_labels
 from lsprof.corpus.report import EXAMPLES
 from lsprof.corpus.spelling import fold
 from lsprof.errors import InputError
@@ -19,7 +20,7 @@ _MASK_BITS = 63
 def clean_tags(work: Workspace, cleaning: Cleaning) -> list[str]:
     """The cleaned tags. Also makes `links` (those of each cell) and `totals` (those of each user)."""
     labels = dict(work.rows("SELECT tag, n FROM raw_tags"))
-    cleaned = cleaning.apply(labels, work.report)
+    cleaned = list(merge_labels(cleaning, labels, work.report).values())
     names = sorted({tag for tags in cleaned for tag in tags})
     ids = {name: at for at, name in enumerate(names)}
     terms = pa.array([[ids[tag] for tag in tags] for tags in cleaned], pa.list_(pa.int32()))

@@ -1,0 +1,92 @@
+"""From all the raw labels of a source to its tags: which spellings merge, and under which name.
+
+More labels only ever merge tags, and never part them, which is what lets rows be added to a corpus.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from lsprof.corpus.cleaning import ALIAS, FOREIGN, PLURAL, Cleaning
+from lsprof.corpus.report import EXAMPLES, Report
+from lsprof.corpus.spelling import fold, tidy
+from lsprof.errors import option
+
+SPELLING = "differs in case, spacing, hyphens or Unicode form"
+_FATES = ("kept", "merged", "dropped")
+_PLURAL_LEAD = 5
+
+Outcomes = dict[str, tuple[list[str], str]]  # each label's keys, and the rule that gave them
+
+
+def merge_labels(cleaning: Cleaning, uses: Mapping[str, int], report: Report) -> dict[str, list[str]]:
+    """The tags of each raw label, given how often each occurs. The report learns their fates."""
+    if cleaning.text == "tags":
+        outcomes = _whole_tags(cleaning, uses)
+        names = _names(cleaning, uses, outcomes)
+    else:
+        outcomes = {label: cleaning.keys(label, ()) for label in uses}
+        names = {}
+    tags = {label: [tidy(names.get(key, key)) for key in keys] for label, (keys, _) in outcomes.items()}
+
+    fates = defaultdict(list)
+    for label in _commonest_first(uses):
+        if uses[label]:
+            fates[_fate(cleaning, label, tags[label], outcomes[label][1])].append(label)
+    for fate, rule in sorted(fates, key=lambda each: (_FATES.index(each[0]), each[1])):
+        labels = fates[fate, rule]
+        examples = labels[:EXAMPLES]
+        if fate == "merged":
+            examples = [f"{label} → {', '.join(tags[label])}" for label in examples]
+        remedy = f" ({option('keep_non_english', True)} keeps it)" if rule == FOREIGN else ""
+        report.add("raw tags", fate, rule + remedy, len(labels), examples)
+    return tags
+
+
+def _commonest_first(uses: Mapping[str, int]) -> list[str]:
+    """Among equally common spellings, lower case comes first, and a space before a hyphen or no gap."""
+    return sorted(uses, key=lambda label: (-uses[label], not label.islower(), label.swapcase(), label))
+
+
+def _whole_tags(cleaning: Cleaning, uses: Mapping[str, int]) -> Outcomes:
+    own_keys = {label: cleaning.key(label) for label in uses}
+    known = {*own_keys.values(), *map(cleaning.key, cleaning.aliases.values())}
+    outcomes = {label: cleaning.keys(label, known) for label in uses}
+    # The dictionary knows "wine bars" as a plural and not "winebars", which must go the same way.
+    changed = {own_keys[label]: outcomes[label] for label in sorted(uses) if outcomes[label][1]}
+    outcomes = {label: changed.get(own_keys[label], outcome) for label, outcome in outcomes.items()}
+    singulars = {key: keys for key, (keys, rule) in changed.items() if rule == PLURAL}
+    return {
+        label: (singulars.get(keys[0], keys) if keys else keys, rule)
+        for label, (keys, rule) in outcomes.items()
+    }
+
+
+def _names(cleaning: Cleaning, uses: Mapping[str, int], outcomes: Outcomes) -> dict[str, str]:
+    """The commonest spelling of each key. It is singular, unless that is as rare as "oldie" is."""
+    chosen = {cleaning.key(new): new for new in cleaning.aliases.values()}
+    plain: dict[str, str] = {}
+    plural: dict[str, str] = {}
+    for label in _commonest_first(uses):
+        keys, rule = outcomes[label]
+        if not keys:
+            continue
+        if keys[0] in chosen:  # the alias says how to spell it, and the data how to case it
+            if fold(label) == fold(chosen[keys[0]]):
+                plain.setdefault(keys[0], label)
+        elif rule != ALIAS:
+            (plural if rule == PLURAL else plain).setdefault(keys[0], label)
+    names = plural | chosen | plain
+    for key, label in plural.items():
+        if uses[label] > _PLURAL_LEAD * uses[names[key]]:
+            names[key] = label
+    return names
+
+
+def _fate(cleaning: Cleaning, label: str, tags: list[str], rule: str) -> tuple[str, str]:
+    if not tags:
+        return "dropped", rule
+    if tags == [label]:
+        return "kept", ""
+    if rule not in ("", PLURAL):
+        return "merged", rule
+    return "merged", SPELLING if cleaning.key(label) == cleaning.key(tags[0]) else PLURAL
