@@ -17,13 +17,13 @@ from typing import Any
 
 from filelock import FileLock
 
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.scratch import scratch_folder
 
 FORMAT = "lsprof-corpus"
 MANIFEST = "manifest.json"
 _LOCK = ".lsprof.lock"
-_PARTS = "users|tags|dropped|counts|labelers|labelled"
+_PARTS = "users|tags|dropped|counts|labelers|labelled|areas|import_[a-z_]+"
 _PART = re.compile(rf"({_PARTS})-([0-9a-f]{{8}})\.parquet")
 # Format 1 was drafted in such folders.
 _OLD_DRAFTS = ".saving-????????"
@@ -81,7 +81,9 @@ def require_room(folder: Path, overwrite: bool) -> None:
         visible = {file for file in folder.iterdir() if not file.name.startswith(".")}
         if (folder / MANIFEST).exists() and is_saved(folder):
             if not overwrite:
-                raise InputError(f"{folder} already holds a corpus. Pass --overwrite to replace it.")
+                raise InputError(
+                    f"{folder} already holds a corpus. Pass {option('overwrite', True)} to replace it."
+                )
             return
         if visible <= own_parts(folder):
             return

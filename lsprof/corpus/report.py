@@ -31,11 +31,12 @@ class Line:
 
     def describe(self) -> str:
         """The line in words, to follow its count: "rows dropped: no tag"."""
-        noun = "users" if self.kind == "positions" else self.kind
-        fate = "" if self.kind == "positions" else f" {self.fate}"
-        return (
-            f"{noun.removesuffix('s') if self.count == 1 else noun}{fate}{': ' * bool(self.rule)}{self.rule}"
-        )
+        words = "users" if self.kind == "positions" else self.kind
+        if self.count == 1:
+            words = words.removesuffix("s")
+        if self.kind != "positions":
+            words += f" {self.fate}"
+        return f"{words}: {self.rule}" if self.rule else words
 
 
 def counted(count: float, things: str) -> str:
@@ -66,6 +67,8 @@ class Report:
         The reading options that were given.
     limits : dict
         The vocabulary limits that applied.
+    warnings : list of str
+        What must not be missed, such as the loss of over a fifth of the rows.
     """
 
     found: dict[str, int] = field(default_factory=dict)
@@ -74,28 +77,34 @@ class Report:
     notes: list[str] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
     def add(self, kind: str, fate: str, rule: str, count: int, examples: list[str] | None = None) -> None:
+        """Book `count` things of a `kind`, if there are any, as a `Line`."""
         if count:
             self.lines.append(Line(kind, fate, rule, int(count), examples or []))
 
     def total(self, kind: str, fate: str | None = None) -> int:
+        """How many things of a `kind` there were, or how many had one `fate`."""
         return sum(line.count for line in self.lines if line.kind == kind and fate in (None, line.fate))
 
     @property
     def dropped(self) -> dict[str, int]:
+        """The numbers of `rows`, `users` and `tags` that were dropped."""
         return {kind: self.total(kind, "dropped") for kind in ("rows", "users", "tags")}
 
     def remarks(self) -> list[str]:
-        """What was assumed and dropped, in brief."""
-        doubts = [line for line in self.lines if line.kind == "positions" and line.fate == "assumed"]
-        remarks = self.notes + [
-            f"For {d.count:,} of the users, {d.rule} ({quoted(d.examples[:2])})." for d in doubts
-        ]
+        """The warnings, then what was assumed and dropped, in a sentence each."""
+        remarks = self.warnings + self.notes
+        for line in self.lines:
+            if (line.kind, line.fate) == ("positions", "assumed"):
+                remarks.append(f"For {line.count:,} of the users, {line.rule} ({quoted(line.examples[:2])}).")
         losses = [
             f"{count:,} of {self.total(kind):,} {kind}" for kind, count in self.dropped.items() if count
         ]
-        return remarks + [f"Dropped {', '.join(losses)}; `lsprof info` says why."] * bool(losses)
+        if losses:
+            remarks.append(f"Dropped {', '.join(losses)}; the import report (`lsprof info`) says why.")
+        return remarks
 
     def to_frame(self) -> pd.DataFrame:
         """A row a line: `kind, fate, rule, count, examples`."""
@@ -103,14 +112,18 @@ class Report:
         return frame.assign(examples=frame["examples"].map("; ".join))
 
     def to_dict(self) -> dict[str, Any]:
+        """The report as plain JSON values."""
         return asdict(self)
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Report":
+        """The report that `to_dict` gave."""
         return cls(**{**saved, "lines": [Line(**line) for line in saved["lines"]]})
 
     def __repr__(self) -> str:
         text = []
+        for warning in self.warnings:
+            text += [f"WARNING: {warning}", ""]
         if self.columns:
             text += ["Columns", *(f"{role:>12}  {quoted(names)}" for role, names in self.columns.items())]
             text += ["", "Found", *(f"{self.found[key]:>12,}  {label}" for key, label in _FOUND.items())]

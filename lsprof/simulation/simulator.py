@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
+from lsprof.arguments import whole_number
 from lsprof.corpus.corpus import Corpus, Labelers
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError, require_choice
+from lsprof.progress import report
 from lsprof.simulation import geography, profiles
 from lsprof.simulation.truth import Truth
 from lsprof.simulation.world import World, build_world
+from lsprof.simulation.writing import USERS_AT_ONCE, write_simulation
 
-USERS_AT_ONCE = 100_000
 MIN_USERS, MIN_LABELS_PER_USER, MIN_TAGS = 100, 5, 20
 BYTES_PER_LABEL = 42
 
@@ -46,13 +48,22 @@ class Simulation:
     applied_by: np.ndarray  # each label's labeler, in the order of the corpus's cells
 
     def write(self, folder: str | os.PathLike[str], raw_lists: bool = False) -> Path:
-        """Write `users.parquet`, `labels.parquet` and `simulation.json` to a new or empty folder.
+        """Write `users.parquet`, `labels.parquet` and `simulation.json`.
 
-        With `raw_lists`, labels are messy list names such as "OilAndGas" in place of clean tags.
+        Parameters
+        ----------
+        folder : path
+            A new or empty folder.
+        raw_lists : bool, default False
+            Write messy list names such as "OilAndGas" in place of clean tags.
+
+        Returns
+        -------
+        Path
+            The folder, which `lsprof.load` reads.
         """
-        from lsprof.simulation.writing import write_simulation
-
-        return write_simulation(self, Path(folder), raw_lists)
+        record = {"simulated": True, "seed": self.seed, "raw_lists": raw_lists} | self.truth.to_dict()
+        return write_simulation(self.corpus, self.applied_by, record, Path(folder).expanduser())
 
 
 def simulate(
@@ -78,6 +89,11 @@ def simulate(
         The standard deviation of the logarithm of a user's number of interests: 0.9 for the demo and 1.47
         for the paper's size. At 2.5, a few users carry thousands of tags.
 
+    Returns
+    -------
+    Simulation
+        The `corpus`, and the `truth` that was planted in it.
+
     Examples
     --------
     >>> simulate(users=500).truth.parents["nba"]
@@ -86,16 +102,27 @@ def simulate(
     require_choice("size", size, SIZES)
     shape = SIZES[size]
     if users is not None:
+        users = whole_number("users", users)
         shape = replace(shape, users=users, labels=users * shape.labels // shape.users)
-    given = {"labels": labels, "tags": tags, "spread": spread}
-    shape = replace(shape, **{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+    if labels is not None:
+        shape = replace(shape, labels=whole_number("labels", labels))
+    if tags is not None:
+        shape = replace(shape, tags=whole_number("tags", tags))
+    if spread is not None:
+        shape = replace(shape, spread=spread)
     _check(shape)
-    return _draw(shape, seed, name=size)
+    return _draw(shape, whole_number("seed", seed, least=0), name=size)
 
 
 @cache
 def demo() -> Corpus:
-    """The built-in corpus: 30,000 simulated users in 28 cities and the country between."""
+    """The built-in corpus.
+
+    Returns
+    -------
+    Corpus
+        30,000 simulated users in 28 cities and the country between.
+    """
     return simulate("demo").corpus
 
 
@@ -132,6 +159,7 @@ def _draw(shape: Shape, seed: int, name: str) -> Simulation:
 
     blocks, main_topics, applied_by = [], [], []
     for rows in np.array_split(np.arange(shape.users), -(-shape.users // USERS_AT_ONCE)):
+        report(rows[0] / shape.users, "Simulating users")
         interests = rng.permutation(profiles.interest_counts(len(rows), mean_interests, shape.spread))
         hits, main = profiles.draw_profiles(world, customs[rows], interests, rng)
         quota = shape.labels * (int(rows[-1]) + 1) // shape.users - shape.labels * int(rows[0]) // shape.users

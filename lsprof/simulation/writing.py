@@ -4,15 +4,19 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
+from lsprof.progress import report
 from lsprof.scratch import remove_abandoned, scratch_folder
 from lsprof.simulation.list_names import draw_styles, list_names
-from lsprof.simulation.simulator import USERS_AT_ONCE, Simulation
+
+USERS_AT_ONCE = 100_000
 
 
 def require_free(folder: Path) -> None:
@@ -21,18 +25,18 @@ def require_free(folder: Path) -> None:
         raise InputError(f"{folder} already exists and is not an empty folder. Name a new one.")
 
 
-def write_simulation(simulation: Simulation, folder: Path, raw_lists: bool) -> Path:
+def write_simulation(corpus: Corpus, applied_by: np.ndarray, record: dict[str, Any], folder: Path) -> Path:
+    """`record` becomes simulation.json; its `seed` and `raw_lists` say how the labels are written."""
     require_free(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    record = {"simulated": True, "seed": simulation.seed, "raw_lists": raw_lists} | simulation.truth.to_dict()
     # Files appear only once all are whole, and the one that marks them as simulated comes first.
     with scratch_folder(folder) as scratch:
         truth, users, labels = (
             Path(scratch, n) for n in ("simulation.json", "users.parquet", "labels.parquet")
         )
         truth.write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
-        simulation.corpus.users.to_parquet(users, index=False)
-        tables = _label_tables(simulation, raw_lists)
+        corpus.users[["user", "name", "place", "lat", "lon"]].to_parquet(users, index=False)
+        tables = _label_tables(corpus, applied_by, record["seed"], record["raw_lists"])
         first = next(tables)
         with pq.ParquetWriter(labels, first.schema) as writer:
             for table in chain([first], tables):
@@ -42,11 +46,11 @@ def write_simulation(simulation: Simulation, folder: Path, raw_lists: bool) -> P
     return folder
 
 
-def _label_tables(simulation: Simulation, raw_lists: bool) -> Iterator[pa.Table]:
+def _label_tables(corpus: Corpus, applied_by: np.ndarray, seed: int, raw_lists: bool) -> Iterator[pa.Table]:
     """A row a label, for some users at a time."""
-    corpus, labelers = simulation.corpus, simulation.corpus.labelers
+    labelers = corpus.labelers
     assert labelers is not None
-    rng = np.random.default_rng(simulation.seed)
+    rng = np.random.default_rng(seed)
     texts = pa.array(list_names(corpus.tags.names) if raw_lists else corpus.tags.names)
     user_ids = pa.array(corpus.users["user"])
     labeler_ids = pa.array([f"l{number}" for number in range(len(labelers.lat))])
@@ -55,8 +59,9 @@ def _label_tables(simulation: Simulation, raw_lists: bool) -> Iterator[pa.Table]
         cells = corpus.counts[start : start + USERS_AT_ONCE].tocoo()
         repeats = cells.data.astype(np.int64)
         columns = np.repeat(cells.col, repeats)
-        labeler = simulation.applied_by[written : written + len(columns)]
+        labeler = applied_by[written : written + len(columns)]
         written += len(columns)
+        report(start / len(corpus.users), "Writing labels")
         yield pa.table(
             {
                 "user": user_ids.take(start + np.repeat(cells.row, repeats)),

@@ -67,7 +67,7 @@ def test_rows_may_straddle_batches_and_simulated_data_stays_marked(demo, tmp_pat
 
 def test_nothing_is_replaced_unasked(corpus, saved, tmp_path):
     other = lsprof.load(TABLE.head(2))
-    with pytest.raises(InputError, match="--overwrite"):
+    with pytest.raises(InputError, match="overwrite=True"):
         other.save(saved)
     with pytest.raises(InputError, match="not a saved corpus"):
         other.save(tmp_path, overwrite=True)
