@@ -1,12 +1,15 @@
 """The DATA argument and the reading options, which every command that takes a corpus shares."""
 
+import inspect
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lsprof.cli.options import as_flag
 from lsprof.cli.output import note
-from lsprof.errors import InputError
+from lsprof.errors import InputError, options_named
 
 if TYPE_CHECKING:
     from lsprof.corpus.corpus import Corpus
@@ -71,6 +74,14 @@ def query_options(
     query_split: Annotated[str | None, _option("TEXT", "Likewise.")] = None,
 ) -> dict[str, Any]:
     return {name.removeprefix("query_"): value for name, value in dict(locals()).items()}
+
+
+def naming_query_options() -> AbstractContextManager[None]:
+    """Within the block, advice on how to read a table names the options of --queries."""
+    own = inspect.signature(query_options).parameters
+    return options_named(
+        lambda name, value: as_flag(f"query_{name}" if f"query_{name}" in own else name, value)
+    )
 
 
 def _is_saved(data: str) -> bool:

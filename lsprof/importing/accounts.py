@@ -1,7 +1,7 @@
 """The fate of every row and user, for the report."""
 
 from lsprof.corpus.report import EXAMPLES, quoted
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing.people import report_positions
 from lsprof.importing.staging import NO_TAG, ROW_FAULTS, Layout
 from lsprof.importing.workspace import Workspace
@@ -18,7 +18,7 @@ def account(work: Workspace, layout: Layout) -> None:
     if work.row("SELECT max(tags) FROM kept_users")[0] == 1:
         work.note(
             f"Every user has just one tag from {quoted(layout.roles.tag)}, so no tags go together; "
-            "--tag-column adds other columns, and --split cuts cells."
+            f"{option('tag_column')} adds other columns, and {option('split')} cuts cells."
         )
     work.report.columns = layout.roles.to_dict()
     work.report.lines.sort(key=lambda line: _KINDS.index(line.kind))

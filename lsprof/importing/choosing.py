@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable
 
 from lsprof.corpus.report import quoted
-from lsprof.errors import InputError, did_you_mean
+from lsprof.errors import InputError, did_you_mean, option
 from lsprof.importing.names import USUAL, hinting_at, plain, usual_for, words
-from lsprof.importing.options import Options, flag
+from lsprof.importing.options import Options
 from lsprof.importing.workspace import Table, Workspace
 
 _SAMPLED_ROWS = 2_000
@@ -41,11 +41,11 @@ class Chooser:
         self.work, self.table, self.options = work, table, dict(options)
         self.sample = work.head(table, list(table.texts), _SAMPLED_ROWS)
         self._by_plain_name = {plain(name): name for name in table.texts}
-        named = [name for option in options if option.endswith("_column") for name in self._typed(option)]
+        named = [name for key in options if key.endswith("_column") for name in self._typed(key)]
         self.free = [name for name in table.texts if name not in {find_column(table, n) for n in named}]
 
-    def _typed(self, option: str) -> list[str]:
-        value = self.options.get(option, [])
+    def _typed(self, key: str) -> list[str]:
+        value = self.options.get(key, [])
         return value if isinstance(value, list) else [str(value)]
 
     def values(self, column: str | None) -> list[str]:
@@ -70,9 +70,9 @@ class Chooser:
         if not found:
             return None
         if rivals_matter and (rivals := [name for name in found[1:] if not name.startswith(f"{found[0]}.")]):
-            option = flag(f"{role}_column")
+            remedy = option(f"{role}_column")
             self.work.note(
-                f"Took {found[0]!r} as the {role} column, not {quoted(rivals)}; {option} changes that."
+                f"Took {found[0]!r} as the {role} column, not {quoted(rivals)}; {remedy} changes that."
             )
         self.free.remove(found[0])
         return found[0]
@@ -119,11 +119,11 @@ class Chooser:
         found = [name for name in usual_for("city", self.free) if not self.mostly(name, is_structured)]
         return self.take("city", found or self.guesses("city", "place"))
 
-    def guesses(self, role: str, option: str) -> list[str]:
+    def guesses(self, role: str, keyword: str) -> list[str]:
         """The first column of text whose title only hints at the role. Taking it is said."""
         found = [name for name in hinting_at(role, self.free) if not self.mostly(name, _DEGREES.fullmatch)]
-        if found and f"{option}_column" not in self.options:
+        if found and f"{keyword}_column" not in self.options:
             self.work.note(
-                f"Took {found[0]!r} as the {role} column; {flag(f'{option}_column')} changes that."
+                f"Took {found[0]!r} as the {role} column; {option(f'{keyword}_column')} changes that."
             )
         return found[:1]

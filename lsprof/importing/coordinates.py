@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.geo.distance import EARTH_RADIUS_MILES, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.importing.names import plain
@@ -105,7 +105,7 @@ def is_reversed(work: Workspace, roles: Roles, order_was_named: bool) -> bool:
             f"The coordinates in {columns} are not degrees "
             f"(such as {lat[huge][0]:.10g}, {lon[huge][0]:.10g}): "
             "they are projected, or have lost their decimal point. Convert them to WGS 84 (EPSG:4326), "
-            "or name other columns with --lat-column and --lon-column."
+            f"or name other columns with {option('lat_column')} and {option('lon_column')}."
         )
     as_given, exchanged = _share_near_towns(lat, lon), _share_near_towns(lon, lat)
     impossible = np.mean((abs(lat) > 90) & (abs(lat) <= 180) & (abs(lon) <= 90))
@@ -117,7 +117,7 @@ def is_reversed(work: Workspace, roles: Roles, order_was_named: bool) -> bool:
         return True
     remedy = "Exchange them in the file."
     if not roles.position:
-        remedy = f"Pass --lat-column {roles.lon!r} --lon-column {roles.lat!r}."
+        remedy = f"Pass {option('lat_column', roles.lon)} and {option('lon_column', roles.lat)}."
     problem = f"Latitude and longitude look swapped in {columns} (such as {lat[0]:g}, {lon[0]:g}). {remedy}"
     if impossible > 0.5 or (not order_was_named and (impossible or len(points) >= _ENOUGH_POINTS)):
         confirm = "" if impossible else " If they are right, name the columns as they are."

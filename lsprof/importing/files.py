@@ -13,7 +13,7 @@ import pandas as pd
 from charset_normalizer.utils import iana_name
 
 from lsprof.corpus.report import quoted
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing.delimited import open_delimited
 from lsprof.importing.documents import open_json
 from lsprof.importing.options import Options
@@ -128,7 +128,10 @@ def _copy_as_utf8(
         possible = {name for match in matches for name in match.could_be_from_charset}
         encoding = next((name for name in usual if iana_name(name, strict=False) in possible), usual[-1])
         if not encoding.startswith("utf"):
-            work.note(f"Read {path.name} as {encoding}. If letters look wrong, name another with --encoding.")
+            work.note(
+                f"Read {path.name} as {encoding}. If letters look wrong, "
+                f"name another with {option('encoding')}."
+            )
     try:
         with opener(path, "rt", encoding=encoding) as text, copy.open("wb") as out:
             while chunk := text.read(_CHUNK):
@@ -140,5 +143,5 @@ def _copy_as_utf8(
         ) from error
     except UnicodeError as error:
         raise InputError(
-            f"{path.name} is not all {encoding} text. Name its encoding with --encoding."
+            f"{path.name} is not all {encoding} text. Name its encoding with {option('encoding')}."
         ) from error

@@ -13,8 +13,8 @@ from lsprof.corpus.report import Report
 from lsprof.corpus.spelling import fold
 from lsprof.corpus.store import MANIFEST, is_saved, reopen
 from lsprof.corpus.vocabulary import Vocabulary
-from lsprof.errors import InputError
-from lsprof.importing.options import OWN_FILE, Allowance, Options, checked, flag
+from lsprof.errors import InputError, option
+from lsprof.importing.options import OWN_FILE, Allowance, Options, checked
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -51,6 +51,10 @@ def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[O
     allowance : Allowance, optional
         How large the unpacked table may be.
 
+    Returns
+    -------
+    Corpus
+
     Examples
     --------
     >>> table = pd.DataFrame({"tags": ["oil|energy", "Energy"], "city": ["Houston", "Denver"]})
@@ -76,7 +80,14 @@ def read_queries(
 ) -> pd.DataFrame:
     """Read partly known profiles from a table like the one that `corpus` came from.
 
-    `options` are those of `load` that name columns or say how to read them. The cleaning is the corpus's.
+    Parameters
+    ----------
+    source : path or DataFrame
+    corpus : Corpus
+        Its cleaning applies, and its columns and separators where the table has them too.
+    allowance : Allowance, optional
+    **options
+        Those of `load` that name columns or say how to read them.
 
     Returns
     -------
@@ -113,7 +124,7 @@ def _narrow(corpus: Corpus, options: Options) -> Corpus:
         name for name, value in options.items() if name != "min_users" and value != report.options.get(name)
     ]:
         raise InputError(
-            f"{corpus.title} is already read, so {flag(late[0])} cannot apply. Give it on import."
+            f"{corpus.title} is already read, so {option(late[0])} cannot apply. Give it on import."
         )
     least = options.get("min_users")
     if least is None:
@@ -122,14 +133,14 @@ def _narrow(corpus: Corpus, options: Options) -> Corpus:
     if least < report.limits.get("min_users", 1) and len(corpus.tags.dropped):
         raise InputError(
             f"{corpus.title} was saved without the tags of fewer than {report.limits['min_users']} users. "
-            f"Import its source again with --min-users {least}."
+            f"Import its source again with {option('min_users', least)}."
         )
     if kept.all():
         return corpus
     if not kept.any():
         raise InputError(f"No tag has {least:,} users; the commonest has {corpus.users_per_tag.max():,}.")
     names = np.array(corpus.tags.names, object)
-    rule = f"fewer than {least:,} users (--min-users)"
+    rule = f"fewer than {least:,} users ({option('min_users')})"
     dropped = pd.DataFrame({"tag": list(map(fold, names[~kept])), "reason": rule})
     tags = Vocabulary(list(names[kept]), corpus.tags.cleaning, pd.concat([corpus.tags.dropped, dropped]))
     counts = corpus.counts[:, np.flatnonzero(kept)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, TypedDict, cast
 
-from lsprof.errors import InputError, did_you_mean, require_choice
+from lsprof.arguments import as_list, whole_number
+from lsprof.errors import InputError, did_you_mean, option, require_choice
 
 MAX_LABEL_LENGTH = 1_000
 MAX_RAW_TAGS = 5_000_000
@@ -60,7 +60,7 @@ def checked(options: Mapping[str, Any]) -> Options:
 def _plain_value(name: str, value: Any) -> Any:
     is_several = isinstance(value, Iterable) and not isinstance(value, str)
     if name in _LISTS:
-        return [str(item) for item in (value if is_several else [value]) if item != ""]
+        return [str(item) for item in as_list(value) if item != ""]
     if name == "aliases":
         try:
             return {str(old): str(new) for old, new in dict(value if is_several else [[value]]).items()}
@@ -69,16 +69,10 @@ def _plain_value(name: str, value: Any) -> Any:
                 f"Aliases map old tags to new ones, as in {{'oil': 'petroleum'}}, not {value!r}."
             ) from None
     if name.startswith("min_"):
-        if not isinstance(value, Real) or value < 1 or value % 1 != 0:
-            raise InputError(f"{flag(name)} must be a whole number of 1 or more, not {value!r}.")
-        return int(float(value))
+        return whole_number(name, value)
     if is_several:
-        raise InputError(f"{flag(name)} takes one value, not {value!r}.")
+        raise InputError(f"{option(name)} takes one value, not {value!r}.")
     return bool(value) if name == "keep_non_english" else str(value)
-
-
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
 
 
 @dataclass(frozen=True)

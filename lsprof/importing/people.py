@@ -1,6 +1,7 @@
 """The users: who they are, and the one position that each gets."""
 
 from lsprof.corpus.report import EXAMPLES
+from lsprof.errors import option
 from lsprof.importing import coordinates
 from lsprof.importing.names import plain
 from lsprof.importing.options import Options
@@ -25,10 +26,13 @@ def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> N
         repeated = rows >= 1.25 * names and homes <= 1.05 * names
         if rows == named and (repeated or rows == names):
             if repeated:
-                work.note(f"Rows with the same {roles.name!r} are one user; --user-column none parts them.")
+                work.note(
+                    f"Rows with the same {roles.name!r} are one user; "
+                    f"{option('user_column', 'none')} parts them."
+                )
             roles.user = roles.label_user = roles.name
             return
-    work.note("No column of user ids, so each row is a user; --user-column names one.")
+    work.note(f"No column of user ids, so each row is a user; {option('user_column')} names one.")
     work.store("numbered", f"SELECT row_number() OVER () AS number, * FROM {table.view}", in_order=True)
     table.view, work.is_numbered = "numbered", True
     table.add("row number", "number::VARCHAR")
@@ -81,7 +85,10 @@ def _add_towns(work: Workspace, roles: Roles, options: Options) -> None:
     # Beside coordinates, a column called "place" or "location" as often names a venue as a town.
     is_town = roles.place and plain(roles.place[0].rpartition(".")[2]) in ("city", "town", "cityname")
     if lacking and roles.has_coordinates and not is_town and "place_column" not in options:
-        work.note(f"If {roles.place[0]!r} holds towns, --place-column uses it where coordinates are lacking.")
+        work.note(
+            f"If {roles.place[0]!r} holds towns, "
+            f"{option('place_column')} uses it where coordinates are lacking."
+        )
         lacking = []
     if not lacking:
         work.run("""

@@ -9,7 +9,7 @@ import pyarrow as pa
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.store import read_parts
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing.accounts import account, nothing_left
 from lsprof.importing.choosing import listing
 from lsprof.importing.files import SUFFIXES, open_source, source_name
@@ -25,7 +25,8 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
     with workspace(source_name(source), allowance) as work:
         work.report.options = dict(options)
         tables = open_source(work, source, options)
-        layout = Layout(tables[0], tables[-1], roles := find_roles(work, tables, options))
+        roles = find_roles(work, tables, options)
+        layout = Layout(tables[0], tables[-1], roles)
         if roles.tag:
             _require_positions(layout)
         work.begin(0.15, "Placing users and splitting tags")
@@ -66,14 +67,15 @@ def _require_positions(layout: Layout) -> None:
     if roles.has_coordinates:
         return
     if roles.lat or roles.lon:
-        axis, option = ("longitudes", "--lon-column") if roles.lat else ("latitudes", "--lat-column")
+        axis, name = ("longitudes", "lon_column") if roles.lat else ("latitudes", "lat_column")
         raise InputError(
-            f"Found no column of {axis} in {table.name}: name it with {option}. {listing(table)}"
+            f"Found no column of {axis} in {table.name}: name it with {option(name)}. {listing(table)}"
         )
     if not roles.place:
         raise InputError(
-            f"Found no positions in {table.name}: name them with --lat-column and --lon-column, "
-            f"--position-column or --place-column. {listing(table)}"
+            f"Found no positions in {table.name}: "
+            f"name them with {option('lat_column')} and {option('lon_column')}, "
+            f"{option('position_column')} or {option('place_column')}. {listing(table)}"
         )
 
 
@@ -81,7 +83,10 @@ def _cleaning(work: Workspace, roles: Roles, options: Options) -> Cleaning:
     text = options.get("text", "tags")
     if "text" not in options and all(plain(name).rstrip("s") in ("list", "listname") for name in roles.tag):
         text = "lists"
-        work.note(f"Cut the names in {roles.tag[0]!r} into words and bigrams; --text tags keeps them whole.")
+        work.note(
+            f"Cut the names in {roles.tag[0]!r} into words and bigrams; "
+            f"{option('text', 'tags')} keeps them whole."
+        )
     return Cleaning(
         text,
         options.get("stop_words", []),
@@ -108,7 +113,7 @@ def _keep(work: Workspace, terms: np.ndarray) -> None:
         ORDER BY tags DESC, key LIMIT 1"""):
         raise InputError(
             f"User {user!r} has {tags:,} tags, and the limit is {MAX_TAGS_PER_USER:,}. "
-            "Check --user-column, or raise --min-users."
+            f"Check {option('user_column')}, or raise {option('min_users')}."
         )
 
 

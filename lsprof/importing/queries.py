@@ -1,6 +1,5 @@
 """A table of profiles to complete: read like a corpus, but with nobody dropped."""
 
-import re
 import warnings
 from pathlib import Path
 
@@ -17,8 +16,6 @@ from lsprof.importing.roles import find_roles
 from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
 from lsprof.importing.workspace import Table, Workspace, workspace
 
-_CORPUS_OPTION = re.compile(r"--((?:user|tag|lat|lon|position|place|count)-column|split|sheet|encoding)")
-
 
 def read_profiles(
     source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowance, given: Options
@@ -33,10 +30,10 @@ def read_profiles(
             layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
             stage(work, layout, options, corpus.tags)
             for remark in _remarks(work):
-                warnings.warn(_for_queries(remark), stacklevel=5)
+                warnings.warn(f"Queries: {remark}", stacklevel=5)
             frame = _profiles(work, layout)
     except InputError as error:
-        raise InputError(_for_queries(str(error))) from None
+        raise InputError(f"Queries: {error}") from None
     rows = pd.Index(corpus.users["user"]).get_indexer(frame["user"])
     frame["stored_row"] = -1 if work.is_numbered else rows
     if isinstance(source, pd.DataFrame):
@@ -53,11 +50,6 @@ def _fitting(earlier: dict[str, list[str] | str], tables: list[Table]) -> Option
             present = [name for name in names if any(find_column(table, name) for table in tables)]
             fitting[option] = present if isinstance(value, list) else next(iter(present), None)
     return checked(fitting | {"split": earlier.get("split")})
-
-
-def _for_queries(message: str) -> str:
-    """A reader's message, whose advice would otherwise name the options of the corpus."""
-    return "Queries: " + _CORPUS_OPTION.sub(r"--query-\1", message)
 
 
 def _remarks(work: Workspace) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from lsprof.corpus.report import quoted
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing.list_cells import items_as_json
 from lsprof.importing.names import plain
 from lsprof.importing.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
@@ -81,13 +81,17 @@ def _find_separators(work: Workspace, column: str, sample: Sample, one_row_a_use
     marks = [best] if best else []
     if best:
         for mark in [mark for mark in _SEPARATORS if shares[mark] and mark not in (best, ":")]:
-            marks += [mark] * _also_separates(sample, marks, mark)
+            if _also_separates(sample, marks, mark):
+                marks.append(mark)
         work.note(
-            f"Split the cells of {column!r} at {quoted(marks)}; --split names another separator, or none."
+            f"Split the cells of {column!r} at {quoted(marks)}; {option('split')} names another separator, "
+            "or none."
         )
     elif rival := next((mark for mark, share in shares.items() if share > (0.2 if mark == ":" else 0)), None):
         example = quoted([next(cell for cell, _ in sample if rival in cell)])
-        work.note(f"Kept cells of {column!r} such as {example} whole; --split {rival!r} would split them.")
+        work.note(
+            f"Kept cells of {column!r} such as {example} whole; {option('split', rival)} would split them."
+        )
     return marks
 
 
@@ -170,10 +174,11 @@ def split_cells(table: Table, columns: list[str], splitter: Splitter) -> None:
     if len(longest) > MAX_LABEL_LENGTH:
         raise InputError(
             f"The label {quoted([longest])} has {len(longest):,} characters, and the limit is "
-            f"{MAX_LABEL_LENGTH:,}. Name its separator with --split, or another column with --tag-column."
+            f"{MAX_LABEL_LENGTH:,}. Name its separator with {option('split')}, "
+            f"or another column with {option('tag_column')}."
         )
     if count > MAX_RAW_TAGS:
         raise InputError(
             f"There are {count:,} distinct raw tags in {table.name}, and the limit is {MAX_RAW_TAGS:,}. "
-            "Check --tag-column and --split."
+            f"Check {option('tag_column')} and {option('split')}."
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing import coordinates
 from lsprof.importing.choosing import listing
 from lsprof.importing.options import MAX_COUNT, Options
@@ -44,13 +44,15 @@ def stage(work: Workspace, layout: Layout, options: Options, known_tags: Contain
         raise InputError(f"There are no rows below the header of {labels.name}.")
     if not roles.tag:
         raise InputError(
-            f"Found no column of tags in {labels.name}: name it with --tag-column. {listing(labels)}"
+            f"Found no column of tags in {labels.name}: name it with {option('tag_column')}. "
+            f"{listing(labels)}"
         )
     if users is not labels:
         for table, column in ((users, roles.user), (labels, roles.label_user)):
             if not column:
                 raise InputError(
-                    f"Found no user ids in {table.name}: name them with --user-column. {listing(table)}"
+                    f"Found no user ids in {table.name}: name them with {option('user_column')}. "
+                    f"{listing(table)}"
                 )
     elif not roles.user:
         give_ids(work, users, roles, options)

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from lsprof.corpus.report import quoted
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing import sheets
 from lsprof.importing.delimited import SEARCHED_ROWS, find_header, open_delimited, read_sample
 from lsprof.importing.options import Options
@@ -68,5 +68,5 @@ def _choose(work: Workspace, copies: dict[str, Path], options: Options) -> list[
     filled = [title for title, rows in heads.items() if rows] or list(copies)[:1]
     best = max(filled, key=lambda title: find_header(heads[title], options)[0])
     if others := [title for title in filled if title != best]:
-        work.note(f"Read the sheet {best!r}, not {quoted(others)}; --sheet names another.")
+        work.note(f"Read the sheet {best!r}, not {quoted(others)}; {option('sheet')} names another.")
     return [copies[best]]

@@ -92,7 +92,7 @@ def test_a_folder_joins_its_tables_and_counts_strangers(tmp_path):
 
 def test_another_encoding_can_be_named(read):
     content = "user,tag,lat,lon\n1,нефть,55.75,37.62\n".encode("cp1251")
-    assert "--encoding" in notes(read(content))
+    assert "encoding=" in notes(read(content))
     assert read(content, encoding="cp1251").tags.names == ["нефть"]
 
 
@@ -132,7 +132,7 @@ def test_a_tsv_cell_may_begin_with_a_quotation_mark(read):
     [
         ("a.csv", "", "is empty"),
         ("a.csv", "user,tag,lat,lon\n", "no rows below the header"),
-        ("a.csv", "user,about,lat,lon\n1,a,1,2\n", "--tag-column.*'about'"),
+        ("a.csv", "user,about,lat,lon\n1,a,1,2\n", "tag_column=.*'about'"),
         ("a.csv", "user,tag\n1,a\n", "no positions"),
         ("a.csv", "user,tag,lat\n1,a,3\n", "no column of longitudes"),
         ("a.csv", CLEAN + '9,"never closed,1,2\n10,b,1,2\n', "never closed"),

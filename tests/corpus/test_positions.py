@@ -75,7 +75,7 @@ def test_each_unusable_position_has_its_reason():
 @pytest.mark.parametrize("points", [[HOUSTON], EUROPE], ids=["out of range", "in range but at sea"])
 def test_swapped_columns_are_named_as_the_cause(points):
     lat, lon = zip(*points, strict=True)
-    with pytest.raises(InputError, match=r"swapped.*--lat-column 'lon' --lon-column 'lat'"):
+    with pytest.raises(InputError, match=r"swapped.*lat_column='lon' and lon_column='lat'"):
         load(lat=lon, lon=lat)
     assert positions(load({"lat_column": "lon", "lon_column": "lat"}, lat=lon, lon=lat))["1"] == points[0]
 

@@ -35,7 +35,7 @@ def test_queries_may_have_columns_of_their_own_and_no_positions(corpus):
 
 def test_only_real_ids_stand_for_stored_users(corpus):
     table = pd.DataFrame({"tags": ["oil", "gas"]}, index=[10, 3])
-    with pytest.warns(UserWarning, match="each row is a user; --query-user-column"):
+    with pytest.warns(UserWarning, match="each row is a user; user_column="):
         numbered = read_queries(table, corpus)
     assert (numbered["user"].tolist(), numbered["stored_row"].tolist()) == ([10, 3], [-1, -1])
     named = read_queries(table.assign(id=[20, 1]), corpus)

@@ -68,7 +68,7 @@ def test_a_tag_that_merely_has_a_comma_stays_whole_and_the_option_is_named():
     columns = {"user": [1, 1, 2, 2], "tag": ["washington, d.c.", "washington", "oil", "gas"]}
     corpus = load(**columns)
     assert "washington, d.c." in corpus.tags
-    assert "--split ','" in notes(corpus)
+    assert "split=','" in notes(corpus)
     assert "d.c." in load({"split": ","}, **columns).tags
 
 
@@ -83,7 +83,7 @@ def test_several_tag_columns_are_each_split_in_their_own_way():
 
 
 def test_a_second_plausible_column_is_named():
-    assert "not 'category'; --tag-column" in notes(load(category=["a"], tags=["b"]))
+    assert "not 'category'; tag_column=" in notes(load(category=["a"], tags=["b"]))
 
 
 def test_counts_add_up_and_unusable_ones_are_reported():
