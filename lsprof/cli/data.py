@@ -1,4 +1,4 @@
-"""`lsprof info`, `lsprof import` and `lsprof fetch`."""
+"""`lsprof info`, `lsprof synonyms`, `lsprof import` and `lsprof fetch`."""
 
 import json
 import sys
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from lsprof import progress
 from lsprof.cli.options import option_groups
-from lsprof.cli.output import note, progress_bar, write, write_table
+from lsprof.cli.output import note, write, write_table
 from lsprof.cli.reading import corpus_options
 
 if TYPE_CHECKING:
@@ -53,6 +54,30 @@ def info(
     _write_report(corpus, output_format or ("text" if sys.stdout.isatty() else "json"))
 
 
+@commands.command()
+@option_groups(corpus=corpus_options)
+def synonyms(
+    corpus: "Corpus",
+    output_format: Annotated[
+        Literal["aliases", "text", "csv", "json"] | None,
+        typer.Option("--format", help="By default text on a terminal, and an aliases file elsewhere."),
+    ] = None,
+) -> None:
+    """Suggest tags that mean the same, such as brasil and brazil, for --aliases to merge."""
+    from lsprof.corpus.synonyms import as_aliases, suggest_synonyms
+
+    found = suggest_synonyms(corpus)
+    output_format = output_format or ("text" if sys.stdout.isatty() else "aliases")
+    if output_format == "aliases":
+        write(as_aliases(found))
+    elif len(found) or output_format != "text":
+        write_table(found, output_format)
+    if found.empty:
+        note("No two tags are alike in both name and use.")
+    else:
+        note("Save these to a .txt file, delete the wrong ones, and give it to --aliases on import.")
+
+
 def _destination(
     output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the corpus in.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a corpus that is there.")] = False,
@@ -94,8 +119,7 @@ def wikidata(
     from lsprof.importing.sources.wikidata import CITIES, fetch_people
 
     service = QueryService(contact, endpoint or PUBLIC_ENDPOINT)
-    with progress_bar() as progress:
-        people = fetch_people(city or CITIES, output, service, limit, progress)
+    people = fetch_people(city or CITIES, output, service, limit, progress.report)
     for name, count in people.items():
         note(f"{count:>8,} people from {name}")
     note(f"Wrote {output} (Wikidata, CC0). Open it with: lsprof dashboard {output}")

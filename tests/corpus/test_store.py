@@ -135,5 +135,5 @@ def test_only_a_higher_user_limit_applies_to_a_saved_corpus(saved):
     assert profiles(narrowed) == {"a": {"oil": 2.5}, "b": {"oil": 2}}
     assert narrowed.summary()["dropped"] == {"rows": 0, "users": 1, "tags": 2}
     assert "fewer than 2 users" in narrowed.tags.why_missing("gas")
-    with pytest.raises(InputError, match="--split cannot apply"):
+    with pytest.raises(InputError, match="split= cannot apply"):
         lsprof.load(saved, split=";")
