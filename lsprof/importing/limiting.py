@@ -1,5 +1,7 @@
 """From raw tags to the vocabulary: cleaning, then the limits on users and labelers."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -8,46 +10,61 @@ from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.merging import merge_labels
 from lsprof.corpus.report import EXAMPLES
 from lsprof.corpus.spelling import fold
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 from lsprof.importing.options import MAX_TAGS, Options
 from lsprof.importing.workspace import Workspace
 
 FULL_SIZE = 2_000  # users, from which the paper's limits apply in full
 PAPER_LIMITS = {"min_users": 10, "min_labelers": 5}
+SHRUNK = f"With fewer than {FULL_SIZE:,} users the vocabulary limits shrink"
 _MASK_BITS = 63
 
 
 def clean_tags(work: Workspace, cleaning: Cleaning) -> list[str]:
     """The cleaned tags. Also makes `links` (those of each cell) and `totals` (those of each user)."""
-    labels = dict(work.rows("SELECT tag, n FROM raw_tags"))
-    cleaned = list(merge_labels(cleaning, labels, work.report).values())
-    names = sorted({tag for tags in cleaned for tag in tags})
-    ids = {name: at for at, name in enumerate(names)}
-    terms = pa.array([[ids[tag] for tag in tags] for tags in cleaned], pa.list_(pa.int32()))
-    work.db.register("cleaned", pa.table({"tag": pa.array(list(labels), pa.large_string()), "terms": terms}))
-    work.store(
-        "links", "SELECT cell, unnest(terms) AS term, n::FLOAT AS n FROM pieces JOIN cleaned USING (tag)"
-    )
+    uses = dict(work.rows("SELECT tag, n FROM raw_tags"))
+    names = link_cells(work, merge_labels(cleaning, uses, work.report))
     work.run("""
         CREATE VIEW applied AS SELECT labels.user, term, labeler, labels.n::DOUBLE * links.n AS n
         FROM labels JOIN links USING (cell) WHERE row_fault IS NULL""")
-    work.store("totals", "SELECT applied.user, term, sum(n)::FLOAT AS n FROM applied GROUP BY 1, 2")
-    work.report.found |= {"raw_tags": len(labels), "tags": len(names)}
+    total_applied(work)
+    work.report.found |= {"raw_tags": len(uses), "tags": len(names)}
     return names
 
 
-def _limits(work: Workspace, options: Options, has_labelers: bool) -> dict[str, int]:
-    (users,) = work.row("SELECT count(DISTINCT totals.user) FROM totals")
+def link_cells(work: Workspace, cleaned: Mapping[str, list[str]], more: Iterable[str] = ()) -> list[str]:
+    """Make `links`, given the tags of each raw tag. A `term` is a position in the tags returned."""
+    names = sorted({tag for tags in cleaned.values() for tag in tags}.union(more))
+    ids = {name: at for at, name in enumerate(names)}
+    terms = pa.array([[ids[tag] for tag in tags] for tags in cleaned.values()], pa.list_(pa.int32()))
+    work.db.register("cleaned", pa.table({"tag": pa.array(list(cleaned), pa.large_string()), "terms": terms}))
+    work.store(
+        "links", "SELECT cell, unnest(terms) AS term, n::FLOAT AS n FROM pieces JOIN cleaned USING (tag)"
+    )
+    return names
+
+
+def total_applied(work: Workspace) -> None:
+    work.store("totals", "SELECT applied.user, term, sum(n)::FLOAT AS n FROM applied GROUP BY 1, 2")
+
+
+def may_rise(limits: Mapping[str, int], options: Mapping[str, object]) -> bool:
+    """Whether more users would raise a limit, and so could drop a tag that is kept now."""
+    return any(name not in options and limit < PAPER_LIMITS[name] for name, limit in limits.items())
+
+
+def _limits(work: Workspace, options: Options, has_labelers: bool, users: int) -> dict[str, int]:
     limits, shrunk = {}, []
-    for option, full in list(PAPER_LIMITS.items())[: 1 + has_labelers]:
-        given = options.get(option)
-        limits[option] = (
-            given if isinstance(given, int) else max(full * min(users, FULL_SIZE) // FULL_SIZE, 1)
-        )
-        if given is None and limits[option] < full:
-            shrunk.append(f"--{option.replace('_', '-')} is {limits[option]}, not {full}")
+    for name in PAPER_LIMITS if has_labelers else ["min_users"]:
+        given, full = options.get(name), PAPER_LIMITS[name]
+        if isinstance(given, int):
+            limits[name] = given
+            continue
+        limits[name] = max(full * min(users, FULL_SIZE) // FULL_SIZE, 1)
+        if limits[name] < full:
+            shrunk.append(f"{option(name, limits[name])}, not {full}")
     if shrunk:
-        work.note(f"With fewer than {FULL_SIZE:,} users the vocabulary limits shrink: {'; '.join(shrunk)}.")
+        work.note(f"{SHRUNK}: {'; '.join(shrunk)}.")
     return limits
 
 
@@ -77,37 +94,49 @@ def _labelers_per_term(work: Workspace, size: int, needed: int, wanted: np.ndarr
 
 
 def limit_tags(
-    work: Workspace, names: list[str], options: Options, has_labelers: bool
+    work: Workspace,
+    names: list[str],
+    options: Options,
+    has_labelers: bool,
+    earlier: tuple[int, np.ndarray] | None = None,
 ) -> tuple[np.ndarray, pd.DataFrame]:
-    """The ids of the tags that stay, and the folded `tag` and the `reason` of each that does not."""
-    limits = work.report.limits = _limits(work, options, has_labelers)
+    """The terms that stay, and the folded `tag` and the `reason` of each that does not.
+
+    When rows are added, `earlier` counts the users that `totals` lacks: in all, and for each settled term.
+    """
+    other_users, settled_users = earlier or (0, np.zeros(len(names), np.int64))
+    (own_users,) = work.row("SELECT count(DISTINCT totals.user) FROM totals")
+    limits = work.report.limits = _limits(work, options, has_labelers, own_users + other_users)
     least_users, least_labelers = limits["min_users"], limits.get("min_labelers", 1)
-    users = _per_term(work, "SELECT term, count(*) AS n FROM totals GROUP BY 1", len(names))
+    users = settled_users + _per_term(work, "SELECT term, count(*) AS n FROM totals GROUP BY 1", len(names))
+    unsettled = settled_users == 0
+    unused = users == 0
+    few_users = unsettled & ~unused & (users < least_users)
+    few_labelers = unsettled & (users >= least_users)
     labelers = users
     if least_labelers > 1:
-        labelers = _labelers_per_term(work, len(names), least_labelers, users >= least_users)
-    rules = [
-        ("", (users >= least_users) & (labelers >= least_labelers), None),
-        ("only on rows that were dropped", users == 0, None),
-        (f"fewer than {least_users:,} users (--min-users)", (users > 0) & (users < least_users), users),
-        (
-            f"fewer than {least_labelers:,} labelers (--min-labelers)",
-            (users >= least_users) & (labelers < least_labelers),
-            labelers,
-        ),
-    ]
+        labelers = _labelers_per_term(work, len(names), least_labelers, few_labelers)
+    few_labelers &= labelers < least_labelers
+
+    def book(fate: str, rule: str, terms: np.ndarray) -> None:
+        commonest = terms[np.argsort(-users[terms], kind="stable")[:EXAMPLES]]
+        work.report.add("tags", fate, rule, len(terms), [names[term] for term in commonest])
+
+    kept = np.flatnonzero(~(unused | few_users | few_labelers))
+    book("kept", "", kept)
     tags, reasons = [], []
-    for rule, mask, counts in rules:
-        ids = np.flatnonzero(mask)
-        examples = [names[at] for at in ids[np.argsort(-users[ids], kind="stable")[:EXAMPLES]]]
-        work.report.add("tags", "dropped" if rule else "kept", rule, len(ids), examples)
-        if rule:
-            tags += [fold(names[at]) for at in ids]
-            reasons += [rule if counts is None else f"{rule}; it has {counts[at]:,}" for at in ids]
-    kept = np.flatnonzero(rules[0][1])
+    for rule, mask, counts in (
+        ("only on rows that were dropped", unused, None),
+        (f"fewer than {least_users:,} users ({option('min_users')})", few_users, users),
+        (f"fewer than {least_labelers:,} labelers ({option('min_labelers')})", few_labelers, labelers),
+    ):
+        terms = np.flatnonzero(mask)
+        book("dropped", rule, terms)
+        tags += [fold(names[term]) for term in terms]
+        reasons += [rule if counts is None else f"{rule}; it has {counts[term]:,}" for term in terms]
     if len(kept) > MAX_TAGS:
-        enough = np.sort(users[kept])[-MAX_TAGS - 1] + 1
+        enough = int(np.sort(users[kept])[-MAX_TAGS - 1]) + 1
         raise InputError(
-            f"{len(kept):,} tags would stay, and the limit is {MAX_TAGS:,}. Pass --min-users {enough}."
+            f"{len(kept):,} tags would stay, and the limit is {MAX_TAGS:,}. Pass {option('min_users', enough)}."
         )
     return kept, pd.DataFrame({"tag": tags, "reason": reasons}, dtype="str")

@@ -112,7 +112,7 @@ def test_the_papers_limits_apply_and_a_dropped_tag_says_where_it_went(tmp_path):
 def test_the_limits_shrink_with_a_small_file_unless_they_are_named():
     corpus = lsprof.load(crowd(50))
     assert len(corpus.tags) == 5
-    assert "--min-users is 1, not 10" in notes(corpus)
+    assert "min_users=1, not 10" in notes(corpus)
     assert lsprof.load(crowd(50), min_users=11, min_labelers=5).tags.names == ["common", "five"]
     with pytest.raises(InputError, match="fewer than 51 users"):
         lsprof.load(crowd(50), min_users=51)
@@ -123,5 +123,5 @@ def test_too_many_tags_are_refused_with_the_remedy(monkeypatch):
     with pytest.raises(InputError, match="User '0' has 5 tags"):
         lsprof.load(crowd(50))
     monkeypatch.setattr(limiting, "MAX_TAGS", 3)
-    with pytest.raises(InputError, match="--min-users 11"):
+    with pytest.raises(InputError, match="min_users=11"):
         lsprof.load(crowd(50))
