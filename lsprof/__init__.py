@@ -1,38 +1,8 @@
 """Location-sensitive folksonomies and user profiles from geo-tagged labels."""
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-# Names load on first use, so that `lsprof --help` does not wait for NumPy, pandas or numba.
-_HOMES = {
-    "Corpus": "corpus.corpus",
-    "Folksonomy": "folksonomy.tree",
-    "InputError": "errors",
-    "Locale": "folksonomy.locale",
-    "Overview": "contrast.overview",
-    "Place": "geo.place",
-    "Profiler": "profiling.profiler",
-    "Settings": "settings",
-    "compare": "contrast.comparison",
-    "demo": "simulation",
-    "evaluate": "evaluation.experiment",
-    "find_place": "geo.search",
-    "load": "importing.loading",
-    "simulate": "simulation",
-    "tag_surface": "contrast.surface",
-    "tune": "evaluation.tuning",
-    "write_atlas": "folksonomy.atlas",
-}
-__all__ = [*_HOMES, "charts"]
+__version__ = "0.2.0"
 
-
-def __getattr__(name: str) -> Any:
-    if name == "charts":
-        return import_module("lsprof.charts")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'lsprof' has no attribute {name!r}")
-    return getattr(import_module(f"lsprof.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names in __init__.pyi load on first use, so that `lsprof --help` does not wait for pandas or numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,18 +1,26 @@
 """What counts as local, and the names of the method's choices."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import Literal, get_args
 
-from lsprof.errors import InputError, require_choice
+from lsprof.errors import InputError, option, require_choice
+from lsprof.units import UNITS, parse_distance
 
 Decay = Literal["power", "exponential"]
 Measure = Literal["mconf", "cosine", "rbf", "pmi"]
-Builder = Literal["ms", "sc", "sc-exact"]
 
 DECAYS: tuple[str, ...] = get_args(Decay)
 MEASURES: tuple[str, ...] = get_args(Measure)
-BUILDERS: tuple[str, ...] = get_args(Builder)
+
+# Each is the module of that name in `lsprof.folksonomy.builders`, and is described by these words.
+BUILDERS = {
+    "ms": "Most similar parent",
+    "sc": "Keep the structure",
+    "sc-exact": "Keep the structure, exactly",
+}
+DEFAULT_BUILDER = "sc"
 
 
 @dataclass(frozen=True)
@@ -21,28 +29,35 @@ class Settings:
 
     Parameters
     ----------
-    band : float
-        Miles within which every user has weight 1.
+    band : float or str
+        The distance within which every user has weight 1: miles, or text such as "80km". It is kept in miles.
     alpha : float
         How fast the weight falls beyond the band. 0 ignores location.
     decay : {"power", "exponential"}
         The shape of that fall.
     shrink : float
         The weight, in users, of the global similarity in every local one. 0 is the paper's method.
+    unit : {"mi", "km"}
+        How messages and charts give distances. By default, as the band was written.
     """
 
     band: float = 50.0
     alpha: float = 2.0
     decay: str = "power"
     shrink: float = 5.0
+    unit: str = field(default="mi", compare=False)
 
     def __post_init__(self) -> None:
         require_choice("decay", self.decay, DECAYS)
-        if not 0 < self.band < math.inf:
-            raise InputError(f"The band must be a number of miles above 0, not {self.band}.")
+        require_choice("unit", self.unit, UNITS)
+        miles, unit = parse_distance(self.band)
+        if not 0 < miles < math.inf:
+            raise InputError(f"{option('band')} must be a distance above 0, not {self.band}.")
+        object.__setattr__(self, "band", miles)
+        object.__setattr__(self, "unit", unit or self.unit)
         for name in ("alpha", "shrink"):
-            if not 0 <= getattr(self, name) < math.inf:
-                raise InputError(f"{name.capitalize()} must be 0 or more, not {getattr(self, name)}.")
-        # 50 and 50.0 must give the same cache keys and file names.
-        for name in ("band", "alpha", "shrink"):
-            object.__setattr__(self, name, float(getattr(self, name)))
+            value = getattr(self, name)
+            if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+                raise InputError(f"{option(name)} must be a number of 0 or more, not {value}.")
+            # 2 and 2.0 must give the same cache keys and file names.
+            object.__setattr__(self, name, float(value))

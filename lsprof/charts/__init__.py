@@ -5,9 +5,12 @@ from lsprof.charts.evaluation import calibration_curve, estimates, labelling_cur
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.report import comparison_report
 from lsprof.charts.similarity import similarity_bars, weight_curve
+from lsprof.charts.style import BLUE, GREY, place_colours, rgb
 from lsprof.charts.tree import local_tree
 
 __all__ = [
+    "BLUE",
+    "GREY",
     "calibration_curve",
     "comparison_report",
     "difference_intervals",
@@ -15,8 +18,10 @@ __all__ = [
     "labelling_curve",
     "likeness_heat_map",
     "local_tree",
+    "place_colours",
     "prediction_bars",
     "radius_curve",
+    "rgb",
     "share_gaps",
     "similarity_bars",
     "weight_curve",

@@ -4,15 +4,20 @@ import functools
 import inspect
 import shlex
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lsprof.cli.paths import require_inputs_spared
 from lsprof.errors import InputError
-from lsprof.settings import Builder, Decay, Measure, Settings
+from lsprof.settings import BUILDERS, Decay, Measure, Settings
 
-PLACE_HELP = "A city, LAT,LON or 'global'."
+if TYPE_CHECKING:
+    Builder = str
+else:
+    Builder = Literal[*BUILDERS]
+
+PLACE_HELP = "A town, state or country, COLUMN=VALUE, A+B, LAT,LON or 'global'."
 
 FormatOption = Annotated[
     Literal["text", "csv", "json"], typer.Option("--format", help="How to print results.")
@@ -44,15 +49,19 @@ def place_option(
 
 def zone_options(
     band: Annotated[
-        float, typer.Option(help="Miles within which every user counts in full.")
-    ] = Settings.band,
+        str | None,
+        typer.Option(
+            metavar="DISTANCE",
+            help="How far counts as local: 80km, 50mi, or miles. By default 50, or less in a one-city corpus.",
+        ),
+    ] = None,
     alpha: Annotated[float, typer.Option(help="How fast weight falls beyond the band.")] = Settings.alpha,
     decay: Annotated[Decay, typer.Option(help="The shape of that fall.")] = "power",
     shrink: Annotated[
         float, typer.Option(help="Weight, in users, of the global similarity.")
     ] = Settings.shrink,
 ) -> Settings:
-    return Settings(band, alpha, decay, shrink)
+    return Settings(Settings.band if band is None else band, alpha, decay, shrink)  # type: ignore[arg-type]
 
 
 def option_groups(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:

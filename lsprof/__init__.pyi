@@ -1,0 +1,29 @@
+from . import charts as charts
+from .contrast.comparison import Comparison as Comparison
+from .contrast.comparison import compare as compare
+from .contrast.overview import Overview as Overview
+from .contrast.surface import Surface as Surface
+from .contrast.surface import tag_surface as tag_surface
+from .contrast.tree_diff import TreeDiff as TreeDiff
+from .corpus.corpus import Corpus as Corpus
+from .corpus.report import Report as Report
+from .corpus.synonyms import suggest_synonyms as suggest_synonyms
+from .corpus.vocabulary import Vocabulary as Vocabulary
+from .errors import InputError as InputError
+from .evaluation.experiment import evaluate as evaluate
+from .evaluation.results import Evaluation as Evaluation
+from .evaluation.tuning import Tuning as Tuning
+from .evaluation.tuning import tune as tune
+from .folksonomy.atlas import write_atlas as write_atlas
+from .folksonomy.locale import Locale as Locale
+from .folksonomy.tree import Folksonomy as Folksonomy
+from .geo.place import Place as Place
+from .geo.search import find_place as find_place
+from .importing.loading import load as load
+from .profiling.profiler import Profiler as Profiler
+from .settings import Settings as Settings
+from .simulation import Simulation as Simulation
+from .simulation import demo as demo
+from .simulation import simulate as simulate
+
+__version__: str
