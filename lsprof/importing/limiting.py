@@ -137,6 +137,7 @@ def limit_tags(
     if len(kept) > MAX_TAGS:
         enough = int(np.sort(users[kept])[-MAX_TAGS - 1]) + 1
         raise InputError(
-            f"{len(kept):,} tags would stay, and the limit is {MAX_TAGS:,}. Pass {option('min_users', enough)}."
+            f"{len(kept):,} tags would stay, and the limit is {MAX_TAGS:,}. "
+            f"Pass {option('min_users', enough)}."
         )
     return kept, pd.DataFrame({"tag": tags, "reason": reasons}, dtype="str")
