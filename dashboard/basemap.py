@@ -71,7 +71,7 @@ ROUTES = [
 def _by_renown() -> pd.DataFrame:
     """The towns by size and by how many names the world has for them: San Francisco before San Jose."""
     towns = gazetteer().towns
-    renown = towns["population"] * (towns["keys"].str.count(r"\|") + 2.0)
+    renown = towns["population"] * towns["renown"].astype(float)
     return towns.iloc[np.argsort(-renown.to_numpy(), kind="stable")]
 
 

@@ -18,6 +18,7 @@ from .folksonomy.atlas import write_atlas as write_atlas
 from .folksonomy.locale import Locale as Locale
 from .folksonomy.tree import Folksonomy as Folksonomy
 from .geo.place import Place as Place
+from .geo.region import Region as Region
 from .geo.search import find_place as find_place
 from .importing.loading import load as load
 from .profiling.profiler import Profiler as Profiler

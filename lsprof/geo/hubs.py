@@ -1,63 +1,85 @@
 """Where a corpus's users gather."""
 
-import numpy as np
-import pandas as pd
-from scipy.spatial import KDTree
+from collections.abc import Callable
+from functools import partial
 
-from lsprof.geo.distance import chord_length, miles_between, unit_vectors
-from lsprof.geo.gazetteer import gazetteer
+import numpy as np
+
+from lsprof.geo.coordinates import place_at
+from lsprof.geo.distance import chord_length, degrees, miles_between, miles_from
+from lsprof.geo.grid import grid_cells, snap_to_grid
+from lsprof.geo.groupings import regions_by
+from lsprof.geo.naming import place_around, town_at
 from lsprof.geo.place import Place
-from lsprof.geo.search import named_place
+from lsprof.geo.positions import Positions
+from lsprof.geo.region import Region
+from lsprof.settings import Settings
+
+__all__ = ["degrees", "grid_cells", "snap_to_grid"]
 
 _MOST_CELLS_TRIED = 3000
 _CELLS_PER_BAND = 4
 _USERS_IN_A_HUB = 20
 _NARROWER_BANDS = (25.0, 10.0, 5.0, 2.0, 1.0)
 _POINTS_SAMPLED = 5000
+# One place is the whole corpus above the first share of users, and one among others below the second.
+_CROWDED, _SPREAD = 0.9, 0.75
 
 
-def _cubes(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's cube of at most this side, numbered from 0, and the cubes' centres.
+def dense_places(
+    positions: Positions, band: float, count: int, min_users: int = 1, among: np.ndarray | None = None
+) -> list[Region]:
+    """The places with the most users, which do not overlap.
 
-    Cubes, unlike degrees, have the same size at the poles and no seam at the date line.
+    Parameters
+    ----------
+    positions : Positions
+    band : float
+        The radius of a circle, in miles.
+    count : int
+        The most places to give.
+    min_users : int
+        The fewest users that a place may have.
+    among : ndarray of bool, optional
+        The users who count.
+
+    Returns
+    -------
+    list of Region
+        Circles, densest first, under the file's own names where it has them. Where most users have no
+        point, their countries, states or kept values instead.
     """
-    steps = min(int(2 / chord_length(miles)) + 1, 2**20)
-    corners = np.minimum((points + 1) / 2 * steps, steps - 1).astype(np.int64)
-    cells, used = pd.factorize(np.ravel_multi_index(tuple(corners), (steps,) * 3), sort=True)
-    return cells, (np.stack(np.unravel_index(used, (steps,) * 3)) + 0.5) / steps * 2 - 1
+    counted = np.ones(len(positions), bool) if among is None else among
+    if 2 * np.count_nonzero(counted & positions.located) < np.count_nonzero(counted):
+        return _fullest_areas(positions, counted, min_users)[:count]
+    points = positions.points[:, counted & positions.located]
+    return [*_densest(points, band, count, min_users, partial(place_around, positions))]
 
 
-def grid_cells(points: np.ndarray, miles: float) -> tuple[np.ndarray, np.ndarray]:
-    """Group points into cells about this wide: each point's cell, and each cell's mean as a unit vector."""
-    cells = _cubes(points, miles)[0]
-    sums = np.stack([np.bincount(cells, axis) for axis in points])
-    return cells, sums / np.linalg.norm(sums, axis=0)
+def _fullest_areas(positions: Positions, counted: np.ndarray, min_users: int) -> list[Region]:
+    """Those of the first grouping that tells most users apart."""
+    best: dict[Region, int] = {}
+    for by in sorted(positions.groupings(), key=lambda by: by not in ("country", "state")):
+        sizes = {
+            each: int(counted[each.rows(positions, Settings())].sum()) for each in regions_by(positions, by)
+        }
+        sizes = {region: size for region, size in sizes.items() if size >= min_users}
+        if len(sizes) > 1 and 2 * sum(sizes.values()) >= counted.sum():
+            best = sizes
+            break
+        best = best or sizes
+    return sorted(best, key=lambda region: -best[region])
 
 
-def snap_to_grid(points: np.ndarray, most_miles: float) -> tuple[np.ndarray, np.ndarray]:
-    """Like `grid_cells`, but with fixed centres at most so far away, which the other points do not move."""
-    cells, centres = _cubes(points, most_miles * 1.15)
-    return cells, centres / np.linalg.norm(centres, axis=0)
+def _densest(
+    points: np.ndarray,
+    band: float,
+    count: int,
+    min_users: int,
+    circle_at: Callable[[np.ndarray, float], Place],
+) -> list[Place]:
+    from scipy.spatial import KDTree  # slow to import, and most commands do without it
 
-
-def degrees(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The latitudes and longitudes of unit vectors."""
-    x, y, z = points
-    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
-
-
-def town_at(point: np.ndarray, band: float) -> Place:
-    """The largest town within half a band of a point, or else the point, rounded to the band's scale."""
-    lat, lon = map(float, degrees(point))
-    row = gazetteer().largest_near(lat, lon, band / 2)
-    digits = max(0, int(np.ceil(np.log10(400 / band))))
-    place = named_place((round(lat, digits), round(lon, digits))) if row is None else gazetteer().place(row)
-    assert place is not None
-    return place
-
-
-def densest_places(points: np.ndarray, band: float, count: int, min_users: int = 1) -> list[Place]:
-    """Up to `count` places with the most points in their bands, which do not overlap, densest first."""
     if not points.shape[1]:
         return []
     cells, centres = grid_cells(points, band / _CELLS_PER_BAND)
@@ -66,45 +88,68 @@ def densest_places(points: np.ndarray, band: float, count: int, min_users: int =
     around = KDTree(centres.T).query_ball_point(centres.T[tried], chord_length(band))
     nearby = np.array([sizes[cell].sum() for cell in around])
     # Among cells that reach about the same users, the fullest is the heart of the place.
-    tried, nearby = (
-        values[np.argsort(-(nearby + sizes[tried]), kind="stable")] for values in (tried, nearby)
-    )
+    order = np.argsort(-(nearby + sizes[tried]), kind="stable")
     found: dict[Place, int] = {}
     taken = np.empty((3, 0))
-    for cell in tried[nearby >= min_users / 2]:
+    for cell in tried[order][nearby[order] >= min_users / 2]:
         if len(found) == count:
             break
         if (miles_between(taken, centres[:, cell]) <= 2 * band).any():
             continue
-        place = town_at(centres[:, cell], band)
-        point = unit_vectors(place.lat, place.lon)
-        users = int((miles_between(points, point) <= band).sum())
-        if users >= min_users and (miles_between(taken, point) > 2 * band).all():
+        place = circle_at(centres[:, cell], band)
+        if any(place.name == other.name for other in found):
+            place = town_at(centres[:, cell], band)
+        users = int(np.count_nonzero(miles_from(place.point, points) <= band))
+        if users >= min_users and (miles_between(taken, place.point) > 2 * band).all():
             found[place] = users
-            taken = np.column_stack([taken, point])
+            taken = np.column_stack([taken, place.point])
     return sorted(found, key=lambda place: -found[place])
 
 
-def telling_band(points: np.ndarray, band: float) -> float:
+def suggest_band(points: np.ndarray, band: float = 50.0) -> float:
     """`band`, unless one place then holds nine points in ten: if so, a band that sets two places apart."""
-    points = points[:, np.random.default_rng(0).permutation(points.shape[1])[:_POINTS_SAMPLED]]
+    rows = np.flatnonzero(~np.isnan(points[0]))
+    if 2 * len(rows) <= points.shape[1]:
+        return band
+    points = points[:, np.random.default_rng(0).permutation(rows)[:_POINTS_SAMPLED]]
+    # If one circle held most points, their median would be close to it.
+    if np.mean(miles_from(np.median(points, axis=1), points) <= 5 * band) <= _CROWDED:
+        return band
 
     def crowding(miles: float) -> tuple[float, int]:
-        places = densest_places(points, miles, 2)
-        within = (miles_between(points, unit_vectors(place.lat, place.lon)) <= miles for place in places)
-        return max((mask.mean() for mask in within), default=0.0), len(places)
+        places = _densest(points, miles, 2, 1, town_at)
+        shares = [np.mean(miles_from(place.point, points) <= miles) for place in places]
+        return max(shares, default=0.0), len(places)
 
-    if crowding(band)[0] > 0.9:
+    if crowding(band)[0] > _CROWDED:
         for narrower in _NARROWER_BANDS:
             share, places = crowding(narrower)
-            if narrower < band and share <= 0.75 and places == 2:
+            if narrower < band and share <= _SPREAD and places == 2:
                 return narrower
     return band
 
 
+def nearest_place(positions: Positions, region: Region, settings: Settings) -> Region | None:
+    """The closest gathering of users to a region: a well-filled cell or, failing that, the fullest."""
+    centre = region.centre(positions)
+    if centre is None or not positions.located.any():
+        return next(iter(dense_places(positions, settings.band, 1)), None)
+    cells, centres = grid_cells(positions.points[:, positions.located], settings.band / 2)
+    sizes = np.bincount(cells)
+    centres = centres[:, sizes >= min(_USERS_IN_A_HUB, sizes.max())]
+    nearest = miles_from(place_at(*centre).point, centres).argmin()
+    return place_around(positions, centres[:, nearest], settings.band)
+
+
+def densest_places(points: np.ndarray, band: float, count: int, min_users: int = 1) -> list[Place]:
+    return _densest(points[:, ~np.isnan(points[0])], band, count, min_users, town_at)
+
+
 def nearest_hub(points: np.ndarray, place: Place, band: float) -> Place:
-    """The closest gathering of points: a well-filled cell or, failing that, the fullest."""
     cells, centres = grid_cells(points, band / 2)
     sizes = np.bincount(cells)
     centres = centres[:, sizes >= min(_USERS_IN_A_HUB, sizes.max())]
-    return town_at(centres[:, miles_between(centres, unit_vectors(place.lat, place.lon)).argmin()], band)
+    return town_at(centres[:, miles_between(centres, place.point).argmin()], band)
+
+
+telling_band = suggest_band

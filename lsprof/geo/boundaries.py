@@ -1,0 +1,74 @@
+"""The shapes of countries and states, and which of them a point is in."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from lsprof.geo.distance import MILES_PER_DEGREE, chord_length, unit_vectors
+from lsprof.geo.divisions import divisions, read_table
+from lsprof.geo.polygons import PointIndex
+
+# Simplified coasts leave harbours and small islands in the sea. Territorial waters are about this wide.
+OFFSHORE_MILES = 15
+_COAST_STEP_DEGREES = 0.03
+
+
+@cache
+def _polygons() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every polygon's division, bounds and well-known binary."""
+    table = read_table("boundaries")
+    binary = table["geometry"].to_numpy()
+    return table["division"].to_numpy(), shapely.bounds(shapely.from_wkb(binary)), binary
+
+
+@lru_cache(maxsize=300)
+def shape_of(row: int) -> bytes:
+    """A country or state, as well-known binary."""
+    known, (owners, _, binary) = divisions(), _polygons()
+    held = owners == row if known.state[row] else np.array(known.country)[owners] == known.country[row]
+    return shapely.to_wkb(shapely.union_all(shapely.from_wkb(binary[held])))
+
+
+def locate_points(lat: ArrayLike, lon: ArrayLike) -> tuple[Any, Any]:
+    """The country and state of each point.
+
+    Parameters
+    ----------
+    lat, lon : array_like
+        Degrees, NaN where there is no point.
+
+    Returns
+    -------
+    country, state : arrays of str
+        ISO alpha-2 codes and English names. A point at sea takes the nearest area within 15 miles. Both
+        are empty further out, and for NaN.
+    """
+    lat, lon = np.asarray(lat, float), np.asarray(lon, float)
+    lon = np.where(np.abs(lon) > 180, (lon + 180) % 360 - 180, lon)
+    rows = np.full(len(lat), -1)
+    located = ~np.isnan(lat + lon)
+    if located.any():
+        owners, bounds, binary = _polygons()
+        index = PointIndex(lat, lon)
+        # Parsed afresh, as threads may not share a prepared polygon.
+        for polygon in index.reached_by(bounds):
+            rows[index.rows_in(shapely.from_wkb(binary[polygon]))] = owners[polygon]
+    if (at_sea := located & (rows < 0)).any():
+        rows[at_sea] = _nearest_on_land(lat[at_sea], lon[at_sea])
+    return divisions().columns(rows)
+
+
+def _nearest_on_land(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    from scipy.spatial import KDTree
+
+    owners, bounds, binary = _polygons()
+    margin = OFFSHORE_MILES / MILES_PER_DEGREE / np.cos(np.radians(np.abs(bounds[:, 1::2]).max(axis=1)))
+    near = PointIndex(lat, lon).reached_by(bounds + np.outer(margin, [-1, -1, 1, 1]))
+    rings, polygon = shapely.get_rings(shapely.from_wkb(binary[near]), return_index=True)
+    corners, ring = shapely.get_coordinates(shapely.segmentize(rings, _COAST_STEP_DEGREES), return_index=True)
+    tree = KDTree(unit_vectors(corners[:, 1], corners[:, 0]).T, balanced_tree=False, compact_nodes=False)
+    nearest = tree.query(unit_vectors(lat, lon).T, distance_upper_bound=chord_length(OFFSHORE_MILES))[1]
+    return np.append(owners[near][polygon][ring], -1)[nearest]

@@ -1,0 +1,138 @@
+"""The towns, states and countries that one name may mean, and how likely each is."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from lsprof.geo.divisions import divisions
+from lsprof.geo.gazetteer import Town, gazetteer
+from lsprof.geo.names import place_words
+
+CITY_POPULATION = 100_000
+# Countries whose addresses give the state as a code.
+_CODED = ("US", "CA", "AU")
+_CODED_STATE_ODDS = 30
+# An area counts as a town with this renown and as many people; a county, as a town of this size.
+_AREA_RENOWN, _COUNTY_POPULATION = 30, 200_000
+_COUNTRY_ODDS = 10
+_DISTRICT_ODDS = 0.3
+# A town that is merely also known by a name must be this much larger to compete with one that bears it.
+_OTHER_NAME_RATIO = 20
+# A city takes the name of its state if it has a million people, or this share of the state's.
+_SHARE_OF_STATE, _MILLION = 0.1, 1_000_000
+# An area no wider than this is hardly more than its city.
+CITY_STATE_MILES = 30
+
+
+class Needs(IntEnum):
+    """What must go with a name before it is believed."""
+
+    NOTHING = 0
+    COUNTRY = 1  # its state or country beside it, or a file that is all from there
+    STATE = 2
+
+
+class Meaning(NamedTuple):
+    division: int  # the area, or the one that the town is in
+    town: Town | None
+    weight: float
+    kind: str  # "own" or "other" name, "code", or the name of a "part" of the area
+    needs: Needs
+
+    @property
+    def population(self) -> int:
+        return self.town.population if self.town else divisions().population[self.division]
+
+
+class Name(NamedTuple):
+    """A name in a text."""
+
+    alone: tuple[Meaning, ...]  # what it means where nothing says otherwise, the likeliest first
+    towns: tuple[Meaning, ...]
+    areas: tuple[Meaning, ...]
+
+
+@lru_cache(maxsize=20_000)
+def look_up(key: str, capitals: bool = False, only: str = "") -> Name | None:
+    """The meanings of a folded name, or `only` its "towns" or "areas". Codes are trusted in `capitals`."""
+    towns = () if only == "areas" else _towns(key)
+    areas = () if only == "towns" else _areas(key, capitals)
+    words = place_words()
+    is_direction = words["compass"].issuperset(key.split())
+    if is_direction or any(key in words[name] for name in ("nowhere", "blank", "town_words", "area_words")):
+        towns = tuple(each._replace(needs=Needs.STATE) for each in towns)
+        areas = tuple(each if each.kind == "code" else each._replace(needs=Needs.STATE) for each in areas)
+    if not towns and not areas:
+        return None
+    alone = sorted(_alone(towns, areas), key=lambda each: -each.weight)
+    return Name(tuple(alone), towns, areas)
+
+
+def _towns(key: str) -> tuple[Meaning, ...]:
+    found = []
+    for row, is_own, word in gazetteer().names.named(key):
+        town = gazetteer().town(row)
+        weight = max(town.population, 1) * town.renown * (_DISTRICT_ODDS if town.district else 1)
+        if town.population >= CITY_POPULATION:
+            is_doubtful = not is_own and word == "common" and town.population < 2.5 * CITY_POPULATION
+        elif town.large and is_own:
+            is_doubtful = word == "common" and town.population < CITY_POPULATION / 2
+        else:
+            is_doubtful = bool(word) or not is_own
+        kind = "own" if is_own else "other"
+        weight /= 1 if is_own else _OTHER_NAME_RATIO
+        found.append(Meaning(town.division, town, weight, kind, Needs(is_doubtful or len(key) < 2)))
+    return tuple(found)
+
+
+def _areas(key: str, capitals: bool) -> tuple[Meaning, ...]:
+    known, found = divisions(), []
+    for row, kind, word in known.names.named(key):
+        is_country, population = not known.state[row], known.population[row]
+        weight = _AREA_RENOWN * (_COUNTY_POPULATION if kind == "part" else max(population, 1000))
+        if kind == "code":
+            is_usual = not is_country and known.country[row] in _CODED
+            weight *= _CODED_STATE_ODDS if is_usual else 1
+            is_trusted = (is_usual and (capitals or not word)) or (is_country and capitals)
+        elif kind == "own" and known.is_major(row):
+            weight *= _COUNTRY_ODDS if is_country else 1
+            is_trusted = True
+        else:
+            is_small = population < _MILLION and kind != "part"
+            is_trusted = word != "common" or (kind == "own" and not is_small) or known.country[row] == "GB"
+            weight /= _OTHER_NAME_RATIO if kind == "other" and is_small else 1
+        found.append(Meaning(row, None, weight, kind, Needs(not is_trusted)))
+    return tuple(found)
+
+
+def _alone(towns: tuple[Meaning, ...], areas: tuple[Meaning, ...]) -> list[Meaning]:
+    """A city takes the place of its area, and a country or US state that of everything outside it."""
+    known = divisions()
+    cities = {area: [town for town in towns if _stands_for(town, area)] for area in areas}
+    major = [area for area in areas if area.kind == "own" and known.is_major(area.division)]
+    meanings = [] if major else [town for town in towns if not any(town in each for each in cities.values())]
+    for area in major or areas:
+        if cities[area]:
+            city = max(cities[area], key=lambda each: each.weight)
+            meanings.append(
+                city._replace(weight=max(city.weight, area.weight / 3), needs=min(city.needs, area.needs))
+            )
+        else:
+            meanings.append(area)
+    return meanings
+
+
+def _stands_for(meaning: Meaning, area: Meaning) -> bool:
+    """Whether those who write an area's name mean its city, as with New York, Berlin or Singapore."""
+    known, town = divisions(), meaning.town
+    assert town is not None
+    is_inside = known.holds(area.division, town.division)
+    if not known.state[area.division]:
+        return is_inside and town.large and known.miles[area.division] <= CITY_STATE_MILES / 1.5
+    if area.kind == "part":
+        return is_inside and town.large
+    if meaning.kind == "other" and area.kind == "own" and known.miles[area.division] > CITY_STATE_MILES:
+        return False
+    if town.population >= _MILLION and area.kind != "code":
+        return known.country[area.division] == known.country[town.division]
+    return is_inside and town.large and town.population >= _SHARE_OF_STATE * area.population
