@@ -1,9 +1,7 @@
-"""The saved format: a corpus as Parquet tables and a manifest."""
+"""Opening a saved corpus of any format version."""
 
 import json
-import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,49 +10,24 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lsprof.corpus.cleaning import Cleaning
-from lsprof.corpus.corpus import Corpus, Labelers
-from lsprof.corpus.folder import MANIFEST, is_intact, is_saved, replacing_parts
-from lsprof.corpus.matrices import read_matrix, write_matrix
+from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.folder import MANIFEST, is_intact, is_saved
+from lsprof.corpus.matrices import read_matrix
+from lsprof.corpus.parts import ImportState, Labelers
 from lsprof.corpus.report import Report
+from lsprof.corpus.saving import STATE_PREFIX, VERSION
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
+from lsprof.geo import Areas
 
-__all__ = ["MANIFEST", "is_saved", "read_parts", "reopen", "save"]
-
-VERSION = 1
-
-
-def save(corpus: Corpus, folder: str | os.PathLike[str], overwrite: bool = False) -> Path:
-    """Write a corpus whole, for `lsprof.load` to reopen. Only `overwrite` replaces one that is there."""
-    folder = Path(folder).expanduser()
-    manifest = {
-        "version": VERSION,
-        "name": corpus.name,
-        "simulated": corpus.simulated,
-        "cleaning": asdict(corpus.tags.cleaning),
-        "report": corpus.report and corpus.report.to_dict(),
-    }
-    with replacing_parts(folder, manifest, overwrite) as drafts:
-        _write_parts(corpus, drafts)
-    return folder
-
-
-def _write_parts(corpus: Corpus, folder: Path) -> None:
-    tables = {
-        "users": corpus.users,
-        "tags": pd.DataFrame({"tag": corpus.tags.names}),
-        "dropped": corpus.tags.dropped,
-    }
-    write_matrix(corpus.counts, folder / "counts.parquet")
-    if corpus.labelers:
-        tables["labelers"] = pd.DataFrame({"lat": corpus.labelers.lat, "lon": corpus.labelers.lon})
-        write_matrix(corpus.labelers.labelled, folder / "labelled.parquet")
-    for part, table in tables.items():
-        table.to_parquet(folder / f"{part}.parquet", index=False)
+__all__ = ["MANIFEST", "is_saved", "read_parts", "reopen"]
 
 
 def read_parts(files: dict[str, Path], cleaning: Cleaning, **about: Any) -> Corpus:
-    """The corpus in some Parquet files, laid out as in a saved one."""
+    """The corpus in some Parquet files, laid out as in a saved one.
+
+    Format 1 lacks the users' country, state and group, which `Corpus` fills in.
+    """
 
     def table(part: str) -> pd.DataFrame:
         with pq.ParquetFile(files[part]) as file:
@@ -70,6 +43,8 @@ def read_parts(files: dict[str, Path], cleaning: Cleaning, **about: Any) -> Corp
             homes = table("labelers")
             labelers = Labelers(homes["lat"].to_numpy(), homes["lon"].to_numpy(), labelled)
     tags = Vocabulary(table("tags")["tag"].tolist(), cleaning, table("dropped"))
+    if "areas" in files:
+        about["areas"] = Areas.from_frame(table("areas"))
     pa.default_memory_pool().release_unused()
     return Corpus(users.result(), tags, counts.result(), labelers=labelers, **about)
 
@@ -115,6 +90,7 @@ def _open(folder: Path) -> Corpus:
             name=manifest["name"],
             simulated=manifest["simulated"],
             report=manifest["report"] and Report.from_dict(manifest["report"]),
+            import_state=_import_state(files, manifest),
         )
     except InputError:
         raise
@@ -125,3 +101,12 @@ def _open(folder: Path) -> Corpus:
     except (ValueError, IndexError) as error:
         reason = str(error)
     raise InputError(f"The saved corpus {folder} is damaged: {reason}. Import its source again.")
+
+
+def _import_state(files: dict[str, Path], manifest: dict[str, Any]) -> ImportState | None:
+    tables = {
+        part.removeprefix(STATE_PREFIX): file.read_bytes()
+        for part, file in files.items()
+        if part.startswith(STATE_PREFIX)
+    }
+    return ImportState(tables, manifest["import_options"]) if tables else None

@@ -51,7 +51,7 @@ def test_a_saved_corpus_comes_back_whole(corpus, saved):
 def test_a_corpus_saved_in_format_1_opens_whole():
     corpus = lsprof.load(Path(__file__).with_name("format-1"))
     assert profiles(corpus) == {"a": {"gas": 1, "oil": 2.5}, "b": {"oil": 2}, "c": {"gas": 1}}
-    assert corpus.users.iloc[0].tolist() == ["a", "Café", "Houston, TX", 29.76, -95.37]
+    assert corpus.users.iloc[0].tolist() == ["a", "Café", "Houston, TX", 29.76, -95.37, "US", "Texas", ""]
     assert corpus.labelers.labelled.toarray().tolist() == [[True, True, False], [True, False, True]]
     assert corpus.tags[corpus.tags.column("Petroleum")] == "oil"
     assert "fewer than 2 users" in corpus.tags.why_missing("rare")
@@ -111,14 +111,14 @@ def flip_a_byte(folder):
 
 def date_forward(folder):
     manifest = json.loads((folder / "manifest.json").read_text())
-    (folder / "manifest.json").write_text(json.dumps(manifest | {"version": 2}))
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"version": 3}))
 
 
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [
         (flip_a_byte, "does not match its checksum"),
-        (date_forward, "format version 2"),
+        (date_forward, "format version 3"),
         (lambda folder: next(folder.glob("users-*")).unlink(), "users-.* is missing"),
         (lambda folder: (folder / "manifest.json").unlink(), "manifest.json is missing"),
         (lambda folder: (folder / "manifest.json").write_text("{"), "manifest.json is not complete"),
