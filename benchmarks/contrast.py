@@ -15,7 +15,7 @@ import pandas as pd
 
 import lsprof
 from lsprof.contrast.differences import find_differences
-from lsprof.contrast.examples import opening_example
+from lsprof.session import opening_example
 from lsprof.contrast.groups import assign_users
 from lsprof.contrast.intervals import similarity_intervals
 from lsprof.contrast.sides import Sides

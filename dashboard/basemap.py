@@ -1,10 +1,11 @@
-"""What the map loads: its style, land and borders, town names and the click grid. Never corpus data."""
+"""What the map loads: its style, land and borders, and town names. Never corpus data."""
 
-import json
-from functools import cache, lru_cache
+from functools import cache
+from html import escape
 from importlib.resources import files
 from itertools import product
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from lsprof.geo.gazetteer import gazetteer
+from lsprof.errors import InputError, option
+from lsprof.geo import gazetteer, town_place
 
 PREFIX = "/lsprof"
 TILE_PIXELS = 512
-DEEPEST_ZOOM = 13
+DEEPEST_ZOOM = 15
+OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 
-_CELLS = 40
 _SHAPES = ("land", "lakes", "states", "borders")
 _COLOURS = {
     "light": {"sea": "#d9e6ee", "land": "#fafaf7", "states": "#d5d5d0", "borders": "#adadab"},
@@ -26,22 +28,59 @@ _COLOURS = {
 }
 _KEEP = {"Cache-Control": "max-age=3600"}
 
+_street_map: dict[str, str] = {}
+
+
+def use_street_map(address: str, credit: str | None = None) -> None:
+    """Have browsers draw this style, or these raster tiles. A style carries its own attribution."""
+    if urlsplit(address).scheme not in ("http", "https"):
+        raise InputError(f"{option('map_style')} must be an http or https address, not {address!r}.")
+    _street_map.update(address=address, credit=credit or "© OpenStreetMap contributors")
+
+
+def street_map() -> str:
+    """The address of the operator's street map; "" for none."""
+    return _street_map.get("address", "")
+
+
+def style_address(theme: str) -> str:
+    return street_map() if street_map() and "{z}" not in street_map() else f"{PREFIX}/style/{theme}.json"
+
+
+def _street_layer(theme: str) -> dict[str, Any]:
+    # Grey, so that the only colours are the data's. In the dark theme, brightness is turned over.
+    low, high = (0.75, 0.08) if theme == "dark" else (0.15, 1)
+    paint = {"raster-saturation": -1, "raster-brightness-min": low, "raster-brightness-max": high}
+    return {"id": "streets", "source": "streets", "type": "raster", "paint": paint}
+
 
 def style(request: Request) -> Response:
-    colours = _COLOURS.get(request.path_params["theme"], _COLOURS["light"])
+    theme = request.path_params["theme"]
+    colours = _COLOURS.get(theme, _COLOURS["light"])
     paints: dict[str, tuple[str, dict[str, Any]]] = {
         "land": ("fill", {"fill-color": colours["land"]}),
         "lakes": ("fill", {"fill-color": colours["sea"]}),
         "states": ("line", {"line-color": colours["states"]}),
         "borders": ("line", {"line-color": colours["borders"]}),
     }
-    sources = {name: {"type": "geojson", "data": f"{PREFIX}/shapes/{name}.json"} for name in _SHAPES}
+    sources: dict[str, Any] = {
+        name: {"type": "geojson", "data": f"{PREFIX}/shapes/{name}.json"} for name in _SHAPES
+    }
     sources["land"]["attribution"] = "Natural Earth, GeoNames"
     layers = [
         {"id": name, "source": name, "type": kind, "paint": paint} for name, (kind, paint) in paints.items()
     ]
+    if "{z}" in street_map():  # over the land, which still shows where the tiles do not load
+        credit = escape(_street_map["credit"])
+        sources["streets"] = {
+            "type": "raster",
+            "tiles": [street_map()],
+            "tileSize": 256,
+            "attribution": credit,
+        }
+        layers.append(_street_layer(theme))
     sea = {"id": "sea", "type": "background", "paint": {"background-color": colours["sea"]}}
-    return JSONResponse({"version": 8, "sources": sources, "layers": [sea, *layers]}, headers=_KEEP)
+    return JSONResponse({"version": 8, "sources": sources, "layers": [sea, *layers]})
 
 
 def shapes(request: Request) -> Response:
@@ -51,19 +90,17 @@ def shapes(request: Request) -> Response:
     return Response(packed, media_type="application/json", headers={"Content-Encoding": "gzip", **_KEEP})
 
 
-def tile(request: Request) -> Response:
-    kind, zoom, x, y = (request.path_params[key] for key in ("kind", "z", "x", "y"))
-    if kind not in ("towns", "grid") or zoom > DEEPEST_ZOOM or max(x, y) >= 2**zoom:
+def towns(request: Request) -> Response:
+    zoom, x, y = (request.path_params[key] for key in "zxy")
+    if zoom > DEEPEST_ZOOM or max(x, y) >= 2**zoom:
         return Response(status_code=404)
-    features = _town_features(zoom, x, y) if kind == "towns" else _grid_features(zoom, x, y)
-    body = json.dumps({"type": "FeatureCollection", "features": features}, separators=(",", ":"))
-    return Response(body, media_type="application/json", headers=_KEEP)
+    return JSONResponse({"type": "FeatureCollection", "features": _town_features(zoom, x, y)}, headers=_KEEP)
 
 
 ROUTES = [
     Route(f"{PREFIX}/style/{{theme}}.json", style),
     Route(f"{PREFIX}/shapes/{{name}}.json", shapes),
-    Route(f"{PREFIX}/{{kind}}/{{z:int}}/{{x:int}}/{{y:int}}.json", tile),
+    Route(f"{PREFIX}/towns/{{z:int}}/{{x:int}}/{{y:int}}.json", towns),
 ]
 
 
@@ -90,42 +127,12 @@ def _labelled_towns(zoom: int) -> tuple[np.ndarray, np.ndarray]:
     return towns.index.to_numpy()[rows], spots[rows]
 
 
-def _towns_in(zoom: int, x: int, y: int, margin: float = 0) -> list[tuple[int, np.ndarray]]:
-    rows, spots = _labelled_towns(zoom)
-    inside = (np.abs(spots - (x + 0.5, y + 0.5)) <= 0.5 + margin).all(axis=1)
-    return list(zip(rows[inside].tolist(), spots[inside] - (x, y), strict=True))
-
-
-def _feature(kind: str, coordinates: Any, **properties: str) -> dict[str, Any]:
-    return {
-        "type": "Feature",
-        "geometry": {"type": kind, "coordinates": coordinates},
-        "properties": properties,
-    }
-
-
 def _town_features(zoom: int, x: int, y: int) -> list[dict[str, Any]]:
-    towns = gazetteer().towns.iloc[[row for row, _ in _towns_in(zoom, x, y)]]
-    return [_feature("Point", [town.lon, town.lat], name=town.name) for town in towns.itertuples()]
-
-
-@lru_cache(maxsize=64)
-def _grid_features(zoom: int, x: int, y: int) -> list[dict[str, Any]]:
-    """Invisible squares that carry their own position: Streamlit reports picked objects, not coordinates."""
-    steps = np.arange(2 * _CELLS + 1) / (2 * _CELLS)
-    lons = ((x + steps) / 2**zoom * 360 - 180).round(5).tolist()
-    lats = np.degrees(np.arctan(np.sinh(np.pi * (1 - 2 * (y + steps) / 2**zoom)))).round(5).tolist()
-    snapped: dict[tuple[int, int], str] = {}
-    for row, spot in _towns_in(zoom, x, y, margin=1 / _CELLS):
-        name, (left, top) = gazetteer().place(row).name, np.floor(spot * _CELLS - 0.5).astype(int)
-        snapped |= dict.fromkeys(product((left, left + 1), (top, top + 1)), name)
-    features, digits = [], 2 if zoom < 9 else 4
-    for column, line in product(range(_CELLS), repeat=2):
-        (west, lon, east), (north, lat, south) = (
-            lons[2 * column : 2 * column + 3],
-            lats[2 * line : 2 * line + 3],
-        )
-        ring = [[west, north], [west, south], [east, south], [east, north], [west, north]]
-        at = snapped.get((column, line), f"{lat:.{digits}f}, {lon:.{digits}f}")
-        features.append(_feature("Polygon", [ring], at=at, label=at))
+    rows, spots = _labelled_towns(zoom)
+    features = []
+    for row in rows[(np.floor(spots) == (x, y)).all(axis=1)].tolist():
+        town = town_place(row)
+        about = {"name": gazetteer().towns["name"].iloc[row], "at": town.key, "label": town.name}
+        point = {"type": "Point", "coordinates": [town.lon, town.lat]}
+        features.append({"type": "Feature", "geometry": point, "properties": about})
     return features

@@ -1,12 +1,14 @@
-"""The settings that several pages share: reading them from the URL, and their widgets."""
+"""The settings that several pages share, and their widgets."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from lsprof.charts.similarity import weight_curve
-from lsprof.dashboard import panels, url
-from lsprof.dashboard.desk import current_desk
-from lsprof.geo.distance import say_miles
-from lsprof.settings import BUILDERS, DECAYS, MEASURES, Settings
+from lsprof import charts
+from lsprof.dashboard import panels, upload_labels, url
+from lsprof.session import CorpusSession
+from lsprof.settings import BUILDERS, DECAYS, Settings
+from lsprof.units import parse_distance, say_distance
 
 MEASURE_NAMES = {
     "mconf": "Modified confidence",
@@ -14,76 +16,81 @@ MEASURE_NAMES = {
     "rbf": "RBF kernel",
     "pmi": "Mutual information",
 }
-BUILDER_NAMES = {
-    "ms": "Most similar parent",
-    "sc": "Keep the structure",
-    "sc-exact": "Keep the structure, exactly",
+UNIT_NAMES = {"mi": "Miles", "km": "Kilometres"}
+# What messages call an option, by its keyword in Python.
+LABELS = {
+    "band": "How far counts as local",
+    "alpha": "How fast the rest fade",
+    "decay": "Shape of the fade",
+    "shrink": "Trust in the global picture, in users",
+    "measure": "Similarity",
+    "builder": "Tree builder",
+    "more_than": "Test users with more tags than",
 }
 
-_BANDS = (1.0, 2.0, 5.0, 10.0, 15.0, 25.0, 35.0, 50.0, 75.0, 100.0, 150.0, 250.0, 500.0, 1000.0)
+_BANDS = (0.5, 1, 2, 5, 10, 15, 25, 35, 50, 80, 100, 150, 250, 500, 1000)
 
 
-def read_settings() -> Settings:
-    return Settings(
-        band=url.read_number("band", 0.1, 12_500, current_desk().defaults().band),
-        alpha=url.read_number("alpha", 0, 6, Settings.alpha),
-        decay=url.read_choice("decay", DECAYS, Settings.decay),
-        shrink=url.read_number("shrink", 0, 1000, Settings.shrink),
-    )
+def field_label(name: str, value: object) -> str:
+    """An option as a page's messages name it: by the label of its field."""
+    label = (LABELS | upload_labels.LABELS).get(name, name.replace("_", " ").capitalize())
+    return f"“{label}”" if value is None or value is True else f"“{label}” set to {value}"
 
 
-def read_method() -> tuple[str, str]:
-    """The measure and the builder."""
-    return url.read_choice("measure", MEASURES, "mconf"), url.read_choice("builder", BUILDERS, "sc")
+def settings(session: CorpusSession) -> Settings:
+    """The view's settings. Without a band, it has the one that suits the corpus."""
+    view, usual = url.current(), session.corpus.settings
+    miles, unit = parse_distance(view.band) if view.band else (usual.band, None)
+    unit = view.units or unit or usual.unit
+    return replace(usual, band=miles, alpha=view.alpha, decay=view.decay, shrink=view.shrink, unit=unit)
 
 
 def band_slider(settings: Settings) -> None:
+    suffix = "km" if settings.unit == "km" else ""
+    texts = {parse_distance(f"{step:g}{suffix}")[0]: f"{step:g}{suffix}" for step in _BANDS}
+    labels = {miles: say_distance(miles, settings.unit) for miles in texts}
+    now = say_distance(settings.band, settings.unit)
+    labels = {miles: label for miles, label in labels.items() if label != now} | {settings.band: now}
+    st.session_state["widget-band"] = settings.band
     st.select_slider(
-        "How far counts as local",
-        sorted({*_BANDS, settings.band}),
-        format_func=say_miles,
-        help="The band of the paper's zone of indifference: everyone inside it counts in full.",
-        **url.bound("band", settings.band),
+        LABELS["band"],
+        sorted(labels),
+        format_func=lambda miles: say_distance(miles, settings.unit),
+        help="The band of the paper's zone of indifference: everyone inside it counts in full. "
+        "Outside an area, it sets how soon users fade.",
+        key="widget-band",
+        on_change=lambda: url.change(band=texts.get(st.session_state["widget-band"])),
     )
 
 
-def alpha_slider(settings: Settings) -> None:
+def alpha_slider() -> None:
     help_text = "The paper's alpha. At 0, location is ignored."
-    st.slider(
-        "How fast the rest fade", 0.0, 6.0, step=0.25, help=help_text, **url.bound("alpha", settings.alpha)
-    )
+    st.slider(LABELS["alpha"], 0.0, 6.0, step=0.25, help=help_text, **url.bound("alpha"))
 
 
 def curve(settings: Settings) -> None:
-    panels.chart("weights", weight_curve(settings), "A user's weight against distance from the place")
+    about = "A user's weight against distance from the place"
+    panels.chart("weights", charts.weight_curve(settings), about, place="Any place")
 
 
-def expert_settings(
-    settings: Settings, method: tuple[str, str] | None = None, with_zone: bool = True
-) -> None:
+def expert_settings(settings: Settings, with_method: bool = False, with_zone: bool = True) -> None:
     """The folded-away settings; `with_zone` includes the band and alpha, for pages that do not show them."""
     with st.popover("Settings", icon=":material/tune:"):
+        units = url.bound("units", settings.unit)
+        st.radio("Distances in", UNIT_NAMES, format_func=UNIT_NAMES.get, horizontal=True, **units)
         if with_zone:
             band_slider(settings)
-            alpha_slider(settings)
-        st.radio("Shape of the fade", DECAYS, horizontal=True, **url.bound("decay", settings.decay))
+            alpha_slider()
+        st.radio(LABELS["decay"], DECAYS, horizontal=True, **url.bound("decay"))
         st.number_input(
-            "Trust in the global picture, in users",
+            LABELS["shrink"],
             0.0,
             1000.0,
             step=1.0,
             format="%g",
             help="Shrinkage: thin local evidence is pulled toward the global value. 0 is the paper's method.",
-            **url.bound("shrink", settings.shrink),
+            **url.bound("shrink"),
         )
-        if method:
-            measure, builder = method
-            st.selectbox(
-                "Similarity", MEASURES, format_func=MEASURE_NAMES.__getitem__, **url.bound("measure", measure)
-            )
-            st.selectbox(
-                "Tree builder",
-                BUILDERS,
-                format_func=BUILDER_NAMES.__getitem__,
-                **url.bound("builder", builder),
-            )
+        if with_method:
+            for field, names in (("measure", MEASURE_NAMES), ("builder", BUILDERS)):
+                st.selectbox(LABELS[field], names, format_func=names.__getitem__, **url.bound(field))

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
-from lsprof.corpus.corpus import Corpus
-from lsprof.dashboard import desk
+from lsprof import Corpus
+from lsprof.dashboard import corpora
 from lsprof.dashboard.origins import host_name
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 
 
 def serve(
@@ -28,10 +28,10 @@ def serve(
             socket.create_server(("127.0.0.1", port)).close()
         except OSError as error:
             raise InputError(
-                f"Port {port} cannot be used ({error.strerror}): choose another --port."
+                f"Port {port} cannot be used ({error.strerror}): choose another {option('port')}."
             ) from None
         config["server.port"] = port
-    desk.serve(corpus)
+    corpora.serve(corpus)
     app.run(config=config)
 
 

@@ -1,145 +1,111 @@
-"""The offline map, and the layers that pages put on it."""
+"""The map, and what it shows at first."""
 
 import json
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 import pydeck as pdk
 import streamlit as st
-from geopy.distance import great_circle
 
-from lsprof.charts.style import BLUE, GREY, rgb
-from lsprof.dashboard.basemap import DEEPEST_ZOOM, PREFIX, TILE_PIXELS
-from lsprof.geo.distance import MILES_PER_DEGREE
-from lsprof.geo.place import Place
+from lsprof.dashboard import basemap, browser, controls, panels
+from lsprof.dashboard.corpora import current_session
+from lsprof.dashboard.layers import Layer, town_names
+from lsprof.geo import MILES_PER_DEGREE, Region
+from lsprof.session import Bounds, CorpusSession
+from lsprof.settings import Settings
 
-Layer = dict[str, Any]
-
+_WORLD: Bounds = (-150, -45, 160, 68)
 _FURTHEST_LATITUDE = 84
+_MARGIN = 1.15
+_NARROWEST_MILES = 1.0
 
 
 class _Deck(pdk.Deck):
     """A deck whose layers are plain deck.gl JSON, sent without pydeck's indentation."""
 
     def to_json(self) -> str:
-        return json.dumps(
-            json.loads(super().to_json()) | {"layers": self.plain_layers}, separators=(",", ":")
-        )
+        return json.dumps(self.plain, separators=(",", ":"))
 
 
-def layer(kind: str, name: str, data: Any, **properties: Any) -> Layer:
-    """A deck.gl layer. Strings in `data` that start with "@@" are run, so labels start with our words."""
-    return {"@@type": kind, "id": name, "data": data, "pickable": False, **properties}
+def whole(session: CorpusSession) -> Bounds | None:
+    """Where nearly all the users are."""
+    return session.geography.bounds
 
 
-def view_of(places: Sequence[Place], miles: float) -> dict[str, float]:
-    """A view of the places, at least so many miles across; of the world, for none."""
-    if not places:
-        return {"latitude": 25, "longitude": -20, "zoom": 0}
-    lats = np.clip([place.lat for place in places], -_FURTHEST_LATITUDE, _FURTHEST_LATITUDE)
-    lons = np.unwrap([place.lon for place in places], period=360)
-    lat, lon = (lats.min() + lats.max()) / 2, math.remainder((lons.min() + lons.max()) / 2, 360)
-    across = max(
-        1.5 * np.ptp(lons),
-        np.maximum(2 * np.ptp(lats), miles / MILES_PER_DEGREE) / math.cos(math.radians(lat)),
+def around(
+    session: CorpusSession, regions: Sequence[Region | None], settings: Settings, miles: float = 0
+) -> Bounds | None:
+    """The regions, with at least so many miles in view; the whole corpus, where none has a shape."""
+    box = session.geography.bounds_of([region for region in regions if region], settings)
+    return _widened(box, miles) if box else whole(session)
+
+
+def _widened(box: Bounds, miles: float) -> Bounds:
+    west, south, east, north = map(float, box)
+    degrees = miles / MILES_PER_DEGREE
+    taller = max(degrees - (north - south), 0) / 2
+    wider = max(degrees / max(math.cos(math.radians((south + north) / 2)), 0.1) - (east - west), 0) / 2
+    return west - wider, south - taller, east + wider, north + taller
+
+
+def camera(bounds: Bounds | None, width: float, height: float) -> dict[str, float]:
+    """The centre and zoom at which the bounds fill a map of this many pixels."""
+    west, south, east, north = _widened(bounds or _WORLD, _NARROWEST_MILES)
+    low, high = np.arcsinh(
+        np.tan(np.radians(np.clip([south, north], -_FURTHEST_LATITUDE, _FURTHEST_LATITUDE)))
     )
-    return {"latitude": float(lat), "longitude": lon, "zoom": float(np.clip(math.log2(330 / across), 0, 12))}
-
-
-def user_dots(dots: pd.DataFrame, colour: str = BLUE) -> Layer:
-    """`Density.dots`: larger with more users, and from grey to full colour with their weight."""
-    strength = np.sqrt(dots["weight"].to_numpy())[:, None]
-    fills = (1 - strength) * [*rgb(GREY), 95] + strength * [*rgb(colour), 215]
-    radii = 1.6 + 10 * np.sqrt(dots["users"] / max(dots["users"].max(), 20))
-    rows = zip(
-        dots["lon"].round(3), dots["lat"].round(3), radii.round(1), fills.astype(int).tolist(), strict=True
-    )
-    data = [{"p": [lon, lat], "r": radius, "c": fill} for lon, lat, radius, fill in rows]
-    accessors = {"getPosition": "@@=p", "getRadius": "@@=r", "getFillColor": "@@=c"}
-    return layer("ScatterplotLayer", "users", data, radiusUnits="pixels", **accessors)
-
-
-def rings(places: Sequence[Place], band: float, colours: dict[str, str]) -> Layer:
-    """The edge of each place's band."""
-    data = []
-    for place in places:
-        points = [
-            great_circle(miles=band).destination((place.lat, place.lon), angle) for angle in range(0, 361, 6)
-        ]
-        lons = np.unwrap([place.lon, *(point.longitude for point in points)], period=360)[1:]
-        lats = np.clip([point.latitude for point in points], -85, 85)
-        data.append({"path": np.column_stack([lons, lats]).round(4).tolist(), "c": rgb(colours[place.name])})
-    return layer(
-        "PathLayer", "bands", data, getPath="@@=path", getColor="@@=c", getWidth=2, widthUnits="pixels"
-    )
+    turns = max((east - west) / 360 / width, (high - low) / (2 * math.pi) / height)
+    return {
+        "latitude": math.degrees(math.atan(math.sinh((low + high) / 2))),
+        "longitude": math.remainder((west + east) / 2, 360),
+        "zoom": float(np.clip(-math.log2(_MARGIN * turns * basemap.TILE_PIXELS), 0, basemap.DEEPEST_ZOOM)),
+    }
 
 
 def draw(
     name: str,
     layers: Sequence[Layer],
-    view: dict[str, float],
+    bounds: Bounds | None,
     on_pick: Callable[[str], None] | None = None,
     click_anywhere: bool = True,
     height: int = 420,
+    legend: Mapping[str, str] | None = None,
+    about: str = "A map of the corpus",
 ) -> None:
     """Draw the map. `on_pick` gets the `at` of what was clicked, and the tooltip shows its `label`.
 
-    The camera goes to `view` whenever that changes, except as the result of a click on this map.
+    With `click_anywhere` it also gets towns and bare positions. `legend` has a colour for each label, for the
+    picture. The camera goes to `bounds` whenever they change, except as the result of a click on this map.
     """
-    key, state = f"map-{name}", st.session_state.setdefault(f"camera-{name}", {"clicks": 0})
-    if state.get("wanted") != view and not state.get("just_clicked"):
-        state["view"] = view
-    state.update(wanted=view, just_clicked=False)
+    state = st.session_state.setdefault(f"camera-{name}", {})
+    if "shown" not in state or (state["wanted"] != bounds and not state["just_clicked"]):
+        state["shown"] = bounds
+    state.update(wanted=bounds, just_clicked=False)
 
-    def picked() -> None:
-        for objects in st.session_state[key]["selection"]["objects"].values():
-            state.update(clicks=state["clicks"] + 1, just_clicked=True)
-            if on_pick:
-                on_pick(str(objects[0].get("properties", objects[0])["at"]))
+    def picked(at: object) -> None:
+        state["just_clicked"] = True
+        if on_pick:
+            on_pick(str(at))
 
-    theme = st.context.theme.type or "light"
-    # A new id after each click: a second click on the same index would otherwise count as "deselect".
-    layers = [
-        each | {"id": f"{each['id']}-{state['clicks']}"} if each["pickable"] else each for each in layers
-    ]
-    grid = [
-        _tiles("grid", f"grid-{state['clicks']}", pickable=True, stroked=False, getFillColor=[0, 0, 0, 0])
-    ]
-    deck = _Deck(
-        initial_view_state=pdk.ViewState(**state["view"], max_zoom=DEEPEST_ZOOM),
-        views=[pdk.View("MapView", controller={"dragRotate": False}, repeat=True)],
-        map_provider="carto",
-        map_style=f"{PREFIX}/style/{theme}.json",
-        tooltip={"text": "{label}"},
-    )
-    deck.plain_layers = [*(grid if on_pick and click_anywhere else []), *layers, _town_names(theme)]
-    selection: dict[str, Any] = {"on_select": picked} if on_pick else {}
-    st.pydeck_chart(deck, height=height, key=key, alt="A map of the corpus", **selection)
-
-
-def _tiles(kind: str, name: str, **properties: Any) -> Layer:
-    source = f"{PREFIX}/{kind}/{{z}}/{{x}}/{{y}}.json"
-    zooms = {"minZoom": 0, "maxZoom": DEEPEST_ZOOM, "refinementStrategy": "no-overlap"}
-    return layer("TileLayer", name, source, tileSize=TILE_PIXELS, **zooms, **properties)
-
-
-def _town_names(theme: str) -> Layer:
-    ink, paper = ([60, 64, 72], [250, 250, 247]) if theme == "light" else ([215, 219, 226], [38, 43, 51])
-    lettering = {
-        "getText": "@@=properties.name",
-        "getTextSize": 12,
-        "getTextColor": ink,
-        "textCharacterSet": "auto",
+    theme, anywhere = st.context.theme.type or "light", bool(on_pick and click_anywhere)
+    towns = [] if basemap.street_map() else [town_names(theme, anywhere)]
+    deck = _Deck(tooltip={"text": "{label}"}, map_provider="carto")
+    deck.plain = {
+        # Pages make their maps at least as wide as they are high.
+        "initialViewState": camera(state["shown"], height, height) | {"maxZoom": basemap.DEEPEST_ZOOM},
+        "views": [{"@@type": "MapView", "controller": {"dragRotate": False}, "repeat": True}],
+        "mapProvider": "carto",
+        "mapStyle": basemap.style_address(theme),
+        "layers": sorted([*layers, *towns], key=lambda each: each["@@type"] == "TextLayer"),
     }
-    lettering |= {
-        "textFontFamily": "sans-serif",
-        "getTextAlignmentBaseline": "bottom",
-        "getTextPixelOffset": [0, -3],
+    with st.container(key=f"map-{name}"):
+        st.pydeck_chart(deck, height=height, alt=about)
+    options = {
+        "name": name,
+        "clicks": bool(on_pick),
+        "anywhere": anywhere,
+        "unit": controls.settings(current_session()).unit,
+        "caption": panels.caption(name, about, None, legend),
     }
-    lettering |= {"textFontSettings": {"fontSize": 26}}
-    lettering |= {"textBackground": True, "getTextBackgroundColor": [*paper, 170]}
-    dots = {"pointRadiusUnits": "pixels", "getPointRadius": 1.8, "getFillColor": ink, "stroked": False}
-    return _tiles("towns", "towns", pointType="circle+text", **lettering, **dots)
+    browser.run("map", options, picked, name, uses=("picture",))

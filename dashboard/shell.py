@@ -1,65 +1,64 @@
-"""What surrounds every page: navigation, the corpus's name, and bad input as a plain sentence."""
+"""What surrounds every page: the menu, the corpus's name, and bad input as a plain sentence."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from importlib import import_module
 from threading import Thread
 
 import streamlit as st
 
 from lsprof import scratch
-from lsprof.dashboard import text, url
-from lsprof.dashboard.desk import current_desk, served_desk
+from lsprof.dashboard import controls, navigation, panels, search_box, text, upload_form, url, visitors
+from lsprof.dashboard.corpora import current_session, is_upload_gone, served_session
 from lsprof.dashboard.views import explore
-from lsprof.dashboard.visitors import recall_upload
-from lsprof.errors import InputError
-from lsprof.geo.distance import say_miles
+from lsprof.errors import InputError, options_named
+from lsprof.session import Turns
 from lsprof.settings import Settings
+from lsprof.units import say_distance
 
-# By module, which is also the path in the URL.
-PAGES = {
-    "explore": "Explore",
-    "compare": "Compare",
-    "tag_map": "Tag map",
-    "profile": "Profile",
-    "evaluate": "Evaluate",
-    "data": "Data",
-}
-
-
-def page(module: str) -> st.Page:
-    """A page, for `st.switch_page` and `st.page_link` too. Its module's `show()` draws it."""
-    show: Callable[[], None] = lambda: import_module(f"lsprof.dashboard.views.{module}").show()  # noqa: E731
-    return st.Page(show, title=PAGES[module], url_path=module.replace("_", "-"), default=module == "explore")
+_turns = Turns(most_seconds=1.0)
 
 
 def show_page() -> None:
-    current = st.navigation([page(module) for module in PAGES], position="top")
-    st.set_page_config(page_title=f"{current.title} · lsprof", page_icon="📍", layout="wide")
+    with _turns.take(), options_named(controls.field_label):
+        _show_page()
+
+
+def _show_page() -> None:
+    page = navigation.current_page()
+    st.set_page_config(page_title=f"{page.title} · lsprof", page_icon="📍", layout="wide")
     st.html(text.STYLE)
-    url.carry_over(current.title)
-    recall_upload()
-    is_lost = st.query_params.get("data") == "upload" and "upload" not in st.session_state
-    corpus, band = current_desk().corpus, current_desk().defaults().band
-    with st.container(gap=None):
-        about = f"{len(corpus.users):,} users and {len(corpus.tags):,} tags"
-        caution = (
-            ". Simulated data shows how the method works, and nothing about real places." * corpus.simulated
-        )
-        if band != Settings.band and "band" not in st.query_params:
-            about += f". Nearly all are in one area, so the band starts at {say_miles(band)}"
-        text.small(f"{{}}: {about}{caution}", corpus.title)
-        if is_lost:
-            text.notice(
-                "This link is to an upload, which is kept only for the browser that made it, and for an hour "
-                "after its last use. Upload it on Data."
-            )
-    if is_lost and current.title != "Data":  # another corpus's results would pass for the upload's
+    with st.container(gap="xsmall"):
+        navigation.menu()
+        search_box.listen_for_typing()
+        panels.start_page()
+        upload_form.wait_for_reading()
+        _about_the_corpus()
+        if navigation.follow_destination():
+            return
+    if is_upload_gone() and page.title != "Data":  # another corpus's results would pass for the upload's
         return
     try:
-        current.run()
+        page.run()
     except InputError as error:
         text.notice(str(error))
+
+
+def _about_the_corpus() -> None:
+    session, (view, faults) = current_session(), url.parse()
+    if is_upload_gone():
+        text.notice(visitors.why_no_upload())
+        st.button("Show the served corpus instead", on_click=url.change, kwargs={"data": None})
+        return
+    corpus, settings = session.corpus, controls.settings(session)
+    about = f"{len(corpus.users):,} users and {len(corpus.tags):,} tags"
+    if view.band is None and settings.band != Settings.band:
+        band = say_distance(settings.band, settings.unit)
+        about += f". Nearly all are in one area, so the band starts at {band}"
+    if corpus.simulated:
+        about += ". Simulated data shows how the method works, and nothing about real places."
+    text.small(f"{{}}: {about}", corpus.title)
+    for fault in faults:
+        text.notice(fault)
 
 
 @asynccontextmanager
@@ -69,7 +68,7 @@ async def warm_up(app: object) -> AsyncIterator[None]:
     def prepare() -> None:
         # Whatever fails here fails again on the page that needs it, which reports it.
         with suppress(Exception):
-            explore.prepare(served_desk())
+            explore.prepare(served_session())
 
     scratch.remove_abandoned()
     Thread(target=prepare, daemon=True).start()

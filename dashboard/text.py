@@ -2,23 +2,11 @@
 
 from collections.abc import Iterable
 from html import escape
+from importlib.resources import files
 
 import streamlit as st
 
-STYLE = """<style>
-.stMainBlockContainer { padding: 4.2rem clamp(1rem, 2vw, 2rem) 1rem; max-width: 110rem; }
-.lsprof-heading { font-size: 1.12rem; font-weight: 600; margin: 0; padding: 0; overflow-wrap: anywhere; }
-.lsprof-lead { font-size: 1.15rem; overflow-wrap: anywhere; }
-.lsprof-plain { overflow-wrap: anywhere; }
-.lsprof-small { font-size: 0.87rem; opacity: 0.78; overflow-wrap: anywhere; }
-.lsprof-notice { padding: 0.5rem 0.8rem; border-radius: 0.5rem; background: #e69f0026;
-  overflow-wrap: anywhere; }
-.lsprof-chip { display: inline-block; margin: 0 0.25rem 0.25rem 0; padding: 0 0.5rem; border-radius: 0.7rem;
-  background: #8a8f9833; font-size: 0.87rem; }
-.st-key-widget-with [aria-label="Clear all"], .st-key-widget-pin [aria-label="Clear all"] { display: none; }
-[class*="st-key-map-"] [data-testid="stElementToolbar"] { display: none; }
-@media (max-width: 1100px) { .stColumn:not(.stColumn *) { min-width: min(100%, 21rem); } }
-</style>"""
+STYLE = f"<style>{(files('lsprof.dashboard') / 'scripts' / 'page.css').read_text('utf-8')}</style>"
 
 
 def _say(kind: str, template: str, stressed: tuple[object, ...], element: str = "div") -> None:
@@ -28,6 +16,11 @@ def _say(kind: str, template: str, stressed: tuple[object, ...], element: str = 
         else escape(template)
     )
     st.html(f'<{element} class="lsprof-{kind}">{html}</{element}>')
+
+
+def literal(words: str) -> str:
+    """Other people's text, made fit to be part of a template."""
+    return words.replace("{", "{{").replace("}", "}}")
 
 
 def heading(words: str) -> None:
@@ -52,10 +45,10 @@ def notice(words: str) -> None:
 
 
 def chips(label: str, tags: Iterable[str], most: int = 40) -> None:
-    tags = list(tags)
-    shown = "".join(f'<span class="lsprof-chip">{escape(tag)}</span>' for tag in tags[:most])
-    rest = f" and {len(tags) - most:,} more" if len(tags) > most else "" if tags else "none"
-    st.html(
-        f'<div><span class="lsprof-small">{escape(label)}</span> {shown}'
-        f'<span class="lsprof-small">{rest}</span></div>'
-    )
+    """Tags in a row. Those past `most` are folded away behind their number."""
+    each = [f'<span class="lsprof-chip">{escape(tag)}</span>' for tag in tags]
+    shown, rest = "".join(each[:most]) or "none", each[most:]
+    if rest:
+        summary = f'<summary class="lsprof-small">and {len(rest):,} more</summary>'
+        shown += f'<details class="lsprof-more">{summary}{"".join(rest)}</details>'
+    st.html(f'<div><span class="lsprof-small">{escape(label)}</span> {shown}</div>')

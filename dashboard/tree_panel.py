@@ -11,20 +11,17 @@ from lsprof.dashboard import panels, url
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.window import tree_window
 
-# The parameters that belong to one focus tag, and go when it changes.
-OF_THE_FOCUS = ("with", "skip", "top")
-
 
 def draw(name: str, locale: Locale, method: tuple[str, str], tag: str, colour: str, rows: int) -> None:
     with st.spinner("Building the tree"):
         tree = locale.folksonomy(*method)
-        skip = int(url.read_number("skip", 0, len(tree), 0))
-        window = tree_window(tree, None if "top" in st.query_params else tag, rows, skip)
+        skip = min(url.current().skip, len(tree))
+        window = tree_window(tree, None if url.current().top else tag, rows, skip)
         moved = moved_notes(locale, window["tag"].dropna().unique(), *method)
 
     def centre(point: dict[str, Any]) -> None:
         row = window.iloc[round(point["y"])]
-        target = {"top": "1"} if pd.isna(row["tag"]) else dict.fromkeys(OF_THE_FOCUS) | {"tag": row["tag"]}
-        url.write(**target | {"skip": str(row["skip"]) if row["skip"] else None})
+        target = {"top": True} if pd.isna(row["tag"]) else {"tag": row["tag"], "top": False}
+        url.change(**target, skip=int(row["skip"]))
 
     panels.chart(name, tree_outline(window, moved, colour), "The tags above and below the chosen one", centre)

@@ -1,129 +1,114 @@
-"""Dropping files on the Data page, and correcting how they are read."""
+"""Dropping files on the Data page, and following their reading from any page."""
 
+from collections.abc import Mapping
+from concurrent.futures import CancelledError
+from dataclasses import fields
 from typing import Any
 
 import streamlit as st
 
-from lsprof.dashboard import text, url
-from lsprof.dashboard.desk import keep_upload
-from lsprof.dashboard.uploads import Upload
-from lsprof.errors import InputError
-from lsprof.importing.previews import Preview
+from lsprof.dashboard import controls, text, url, visitors
+from lsprof.dashboard.corpora import current_session
+from lsprof.dashboard.upload_labels import LABELS
+from lsprof.dashboard.view import View
+from lsprof.errors import InputError, options_named
+from lsprof.session import Upload, UploadedFiles
 
-_ROLES = {
-    "tag": "Tags",
-    "user": "User id",
-    "name": "Name to show",
-    "lat": "Latitude",
-    "lon": "Longitude",
-    "position": "Or both in one cell",
-    "place": "Or town, state, country",
-    "count": "Count",
-    "labeler": "Labeler",
-}
-_TEXTS = {"tags": "Keep each tag whole", "lists": "Cut list names into words"}
-_MOST_COLUMNS_SHOWN = 60
+_POLL_SECONDS = 0.25
 
 
-def drop_zone() -> None:
-    """Read whatever is newly dropped, and start the page again on it."""
-    files = st.file_uploader(
-        "Your own data: CSV, TSV, Parquet, Excel, JSON or GeoJSON",
-        accept_multiple_files=True,
-        key=f"files-{st.session_state.setdefault('uploads', 0)}",
-        help="One table with tags and positions, or a users table and a labels table chosen together. "
-        "Only this browser can see it.",
+def data_zone() -> None:
+    """Where a table is dropped."""
+    _drop_zone(
+        "data",
+        "Your own data: CSV, a workbook, Parquet, JSON, GeoJSON, KML, GeoPackage, a shapefile or a zip",
+        "One table with tags and positions, a users table and a labels table chosen together, or a corpus "
+        "that was saved here. Only this browser can see it.",
     )
-    if files:
-        st.session_state["uploads"] += 1  # a new, empty drop zone, so that the next file replaces this one
-        try:
-            st.session_state["files"] = upload = Upload({file.name: file.getvalue() for file in files})
-        except InputError as error:
-            st.session_state["refusal"] = str(error)
-            st.rerun()
-        _read(upload, {})
     if refusal := st.session_state.pop("refusal", None):
         text.notice(refusal)
 
 
-def _read(upload: Upload, options: dict[str, Any]) -> None:
-    with st.spinner("Reading"):
-        corpus = upload.read(options)
-    if corpus:
-        keep_upload(corpus)
-        url.write(data="upload", at=None, tag=None, user=None)
-    st.rerun()
+def areas_zone() -> None:
+    """Where the visitor's polygons are dropped, to be places of the corpus that is shown."""
+    _drop_zone(
+        "areas",
+        f"{LABELS['areas']}: GeoJSON, GeoPackage, KML or a shapefile",
+        "Each polygon becomes a place that every page takes by its name. Only this browser can see them.",
+    )
 
 
-def corrections(upload: Upload) -> None:
-    """The first rows, and a form with the role of each column."""
-    if upload.problem:
-        text.notice(upload.problem)
-        st.button("Forget this file", on_click=st.session_state.pop, args=["files"])
-    with st.expander("Preview the file and correct its columns", expanded=bool(upload.problem)):
-        preview = upload.preview or Preview({}, {})
-        for name, table in preview.tables.items():
-            text.small("The first rows of {}", name)
-            shown = table.iloc[:, :_MOST_COLUMNS_SHOWN].apply(lambda cells: cells.str.slice(0, 200))
-            st.dataframe(shown, hide_index=True, placeholder="")
-        names = list(dict.fromkeys(name for table in preview.tables.values() for name in table))
-        # Widgets start afresh after each reading, so that they show the roles that it really used.
-        key = f"{st.session_state['uploads']}-{upload.columns}"
-        text.small("Where a message names an option such as --tag-column, its field is here.")
-        with st.form(f"roles-{key}", border=False):
-            options = (_role_fields(upload, names) if names else {}) | _reading_fields(upload.options)
-            if st.form_submit_button("Read it this way", type="primary"):
-                _read(upload, options)
+def _drop_zone(kind: str, label: str, help_text: str) -> None:
+    key = f"files-{kind}-{st.session_state.setdefault('drops', 0)}"
+    st.file_uploader(
+        label, accept_multiple_files=True, key=key, help=help_text, on_change=_dropped, args=(kind, key)
+    )
 
 
-def _role_fields(upload: Upload, names: list[str]) -> dict[str, Any]:
-    chosen: dict[str, Any] = {}
-    with st.container(horizontal=True):
-        for role, label in _ROLES.items():
-            now = [name for name in upload.columns.get(role, []) if name in names]
-            common: dict[str, Any] = {"placeholder": "none", "help": f"`--{role}-column`", "width": 250}
-            if role in ("tag", "place"):
-                chosen[role] = st.multiselect(label, names, now, **common)
-            else:
-                options = ["none", *names]
-                chosen[role] = st.selectbox(label, options, options.index(now[0]) if now else 0, **common)
-    has_pair = "none" not in (chosen["lat"], chosen["lon"])
-    if has_pair and chosen["position"] in ("none", *upload.columns.get("position", [])):
-        del chosen["position"]
-    # Naming a town column makes it stand in for missing coordinates, which only a change should do.
-    if chosen["place"] == upload.columns.get("place") and "place_column" not in upload.options:
-        del chosen["place"]
-    return {f"{role}_column": value or "none" for role, value in chosen.items()}
+def _dropped(kind: str, key: str) -> None:
+    contents = {file.name: file.getvalue() for file in st.session_state[key] or ()}
+    if not contents:
+        return
+    st.session_state["drops"] += 1  # a new, empty drop zone, so that the next file replaces this one
+    try:
+        with options_named(controls.field_label):
+            (_take_data if kind == "data" else _take_areas)(UploadedFiles(contents))
+    except InputError as error:
+        st.session_state["refusal"] = str(error)
 
 
-def _reading_fields(now: dict[str, Any]) -> dict[str, Any]:
-    def typed(label: str, option: str) -> str:
-        flag = f"`--{option.replace('_', '-')}`"
-        return st.text_input(label, now.get(option, ""), placeholder="Automatic", help=flag, width=250) or ""
+def _take_data(files: UploadedFiles) -> None:
+    visitors.keep_upload(Upload(files))
+    read_again({})
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        options: dict[str, Any] = {"split": typed("Between the tags in a cell, or none", "split")}
-        options["text"] = st.selectbox(
-            "Cleaning",
-            list(_TEXTS),
-            index=list(_TEXTS).index(now["text"]) if now.get("text") else None,
-            format_func=_TEXTS.__getitem__,
-            placeholder="Automatic",
-            help="`--text`",
-            width=250,
-        )
-        for option, label in (
-            ("min_users", "Users that a tag needs"),
-            ("min_labelers", "Labelers that it needs"),
-        ):
-            flag = f"`--{option.replace('_', '-')}`"
-            options[option] = st.number_input(
-                label, 1, value=now.get(option), step=1, placeholder="Automatic", help=flag, width=250
-            )
-        options |= {"encoding": typed("Text encoding", "encoding"), "sheet": typed("Excel sheet", "sheet")}
-        words = st.text_input("Tags to drop, with commas", ", ".join(now.get("stop_words", [])), width=250)
-        options["stop_words"] = [word.strip() for word in words.split(",") if word.strip()]
-        options["keep_non_english"] = st.checkbox(
-            "Keep non-English list names", bool(now.get("keep_non_english"))
-        )
-    return options
+
+def _take_areas(files: UploadedFiles) -> None:
+    upload = visitors.current_upload()
+    if not (upload and upload.reading.session and url.current().data == "upload"):
+        if upload and upload.files:
+            raise InputError(f"Choose your upload first, or forget it: areas would replace {upload.name}.")
+        upload = Upload(current_session().corpus)
+    upload.add_areas(files)
+    visitors.keep_upload(upload)
+    url.change(data="upload")
+
+
+def read_again(changes: Mapping[str, Any], afresh: bool = False) -> None:
+    """Read this browser's files with some options changed, and show the result on every page."""
+    if upload := visitors.current_upload():
+        with options_named(controls.field_label):
+            upload.read(changes, afresh)
+    # The places, tags and users of the view were another reading's.
+    stale = {each.name: None for each in fields(View) if "data" in each.metadata["follows"]}
+    url.change(data="upload", **stale)
+
+
+def forget() -> None:
+    visitors.keep_upload(None)
+    if url.current().data == "upload":
+        url.change(data=None)
+
+
+def wait_for_reading() -> None:
+    """While the upload that the view names is being read, show how far that has come."""
+    upload = visitors.current_upload()
+    if not (upload and upload.job and upload.is_being_read and url.current().data == "upload"):
+        return
+    job, slot = upload.job, st.empty()
+    with slot.container():
+        text.plain("Reading {}. You may go to another page meanwhile.", upload.name)
+        bar = st.progress(0.0)
+        st.button("Cancel", on_click=job.cancel)
+    while not job.ended.wait(_POLL_SECONDS):
+        bar.progress(min(job.done, 1.0))
+    slot.empty()
+
+
+def problem_of(upload: Upload) -> str:
+    """Why the last reading gave no corpus, or nothing."""
+    error = upload.job and upload.job.error
+    if isinstance(error, CancelledError):
+        return f"The reading of {upload.name} was cancelled."
+    if error:
+        return f"Cannot read {upload.name}: {error}"
+    return upload.reading.problem

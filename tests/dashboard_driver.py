@@ -1,6 +1,5 @@
 """Start the dashboard as a user would, and drive it in Chromium."""
 
-import math
 import os
 import socket
 import subprocess
@@ -83,28 +82,29 @@ def bar_lengths(page, name):
     return page.evaluate(f"document.querySelector('.st-key-chart-{name} .js-plotly-plot').data[0].x")
 
 
-def choose(page, name, typed):
-    """Type into the select box that is bound to URL parameter `name`, and press Enter."""
-    box = page.locator(f".st-key-widget-{name} input").first
+def choose(page, field, typed):
+    """Type into the search box of a field of the view, and press Enter."""
+    box = page.locator(f".st-key-widget-{field} input").first
     box.fill(typed)
     box.press("Enter")
 
 
-def map_pixel(page, view, lat, lon):
-    """Where a position is on the page, on a map that shows this `maps.view_of`."""
-
-    def project(lat, lon):
-        return lon / 360, -math.asinh(math.tan(math.radians(lat))) / (2 * math.pi)
-
-    box, scale = page.locator(".stDeckGlJsonChart canvas").first.bounding_box(), 512 * 2 ** view["zoom"]
-    (x, y), (centre_x, centre_y) = project(lat, lon), project(view["latitude"], view["longitude"])
-    return box["x"] + box["width"] / 2 + (x - centre_x) * scale, box["y"] + box["height"] / 2 + (
-        y - centre_y
-    ) * scale
+def map_pixel(page, lat, lon):
+    """Where a position is on the page, once the map can be clicked."""
+    page.locator(".lsprof-scale").wait_for()
+    page.locator(".stDeckGlJsonChart").scroll_into_view_if_needed()
+    return page.locator(".stDeckGlJsonChart").evaluate(
+        """({ deck }, spot) => {
+            const { left, top } = deck.getCanvas().getBoundingClientRect();
+            const [x, y] = deck.getViewports()[0].project(spot);
+            return [left + x, top + y];
+        }""",
+        [lon, lat],
+    )
 
 
 def hover_map(page, x, y):
-    """Point at the map until it answers there, and return its tooltip."""
+    """Point at something on the map that has a tooltip, such as a cell or a name, and return the tooltip."""
     tooltip, deadline = page.locator(".deck-tooltip").first, time.monotonic() + PATIENCE / 1000
     page.mouse.move(0, 0)
     tooltip.wait_for(state="hidden")
@@ -119,6 +119,8 @@ def hover_map(page, x, y):
 def click_map(page, x, y):
     """Click the map, and wait for the URL to follow."""
     before = page.url
-    hover_map(page, x, y)
+    page.wait_for_function(
+        "document.querySelector('.stDeckGlJsonChart').deck.props.layers.every(l => l.isLoaded)"
+    )
     page.mouse.click(x, y)
     page.wait_for_url(lambda url: url != before, timeout=PATIENCE)

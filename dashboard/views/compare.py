@@ -7,13 +7,14 @@ from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
 from lsprof.contrast import wording
 from lsprof.contrast.comparison import MOST_PLACES, Comparison, compare
-from lsprof.dashboard import controls, maps, panels, pickers, text, tree_panel, url
-from lsprof.dashboard.desk import Desk, current_desk
+from lsprof.dashboard import controls, layers, maps, panels, pickers, text, tree_panel, url
+from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import compare_lists
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo.distance import say_miles
 from lsprof.geo.place import Place
+from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 _TREES_ACROSS = 3
@@ -22,22 +23,25 @@ _MOST_USERS_SHOWN = 500
 
 
 def show() -> None:
-    desk = current_desk()
+    session = current_session()
     with st.container():
-        settings, (measure, builder) = controls.read_settings(), controls.read_method()
+        settings, (measure, builder) = (
+            controls.settings(session),
+            (url.current().measure, url.current().builder),
+        )
     where, findings = st.columns([1, 2.3], gap="medium")
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
                 label = "Add places: search, or click the map"
-                places = pickers.places_box(desk, label, desk.example().places, "at", MOST_PLACES)
-            controls.expert_settings(settings, (measure, builder))
-        _map(desk, places, settings)
+                places = pickers.places_box(session, label, session.example().places, "at", MOST_PLACES)
+            controls.expert_settings(settings, with_method=True)
+        _map(session, places, settings)
     try:
         with findings, st.spinner("Testing every pair of tags"):
             key = ("comparison", tuple(places), settings, measure, builder)
-            result = desk.remember(
-                key, compare, desk.corpus, places, settings, measure=measure, builder=builder
+            result = session.remember(
+                key, compare, session.corpus, places, settings, measure=measure, builder=builder
             )
     except InputError as error:
         with findings:
@@ -48,7 +52,7 @@ def show() -> None:
 
     bars, users = st.columns([1, 1], gap="medium")
     with bars:
-        tag, partners = _bars(desk, result, places)
+        tag, partners = _bars(session, result, places)
     with findings:
         compare_lists.differences(result, tag, partners, _MOST_PARTNERS)
     with users:
@@ -60,40 +64,37 @@ def show() -> None:
             with column:
                 _tree(result, position, tag)
     text.small(f"{wording.TREE_KEY} Click a tag to centre every tree on it.")
-    compare_lists.other_lists(desk, key, result)
+    compare_lists.other_lists(session, key, result)
     with st.container(width=640):
-        compare_lists.cities(desk, settings)
+        compare_lists.cities(session, settings)
 
 
 def _colours(locales: list[Locale]) -> dict[str, str]:
     return place_colours(locale.name for locale in locales)
 
 
-def view_of_all(places: list[Place], band: float) -> dict[str, float]:
-    """A view that keeps every place on this page's small map."""
-    view = maps.view_of(places, 20 * band)
-    return view | {"zoom": max(view["zoom"] - 0.4, 0)}
-
-
-def _map(desk: Desk, places: list[Place], settings: Settings) -> None:
+def _map(session: CorpusSession, places: list[Place], settings: Settings) -> None:
     def add(at: str) -> None:
         if len(places) < MOST_PLACES:
-            url.write(at=[*map(pickers.place_key, places), at])
+            url.change(at=(*map(pickers.place_key, places), at))
         else:
             st.toast(f"{MOST_PLACES} places is the most: remove one first.")
 
-    dots = desk.remember(("dots", None, settings), desk.density().dots, None, settings).assign(weight=0.0)
-    rings = maps.rings(places, settings.band, place_colours(place.name for place in places))
-    maps.draw("compare", [maps.user_dots(dots), rings], view_of_all(places, settings.band), add, height=340)
+    colours = place_colours(place.name for place in places)
+    drawn = [
+        *layers.users(session, None, settings, faded=True),
+        *layers.places(session, places, settings, colours),
+    ]
+    maps.draw("compare", drawn, maps.around(session, places, settings, 20 * settings.band), add, height=340)
 
 
-def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, list[str]]:
+def _bars(session: CorpusSession, result: Comparison, places: list[Place]) -> tuple[str, list[str]]:
     """Choose the tag and its partners, which the rest of the page follows, and draw their similarities."""
-    heading, example, table = st.container(), desk.example(), result.differences
+    heading, example, table = st.container(), session.example(), result.differences
     opening = example.tag if places == example.places or table.empty else table["tag_a"].iloc[0]
     tag_slot, partners_slot = st.columns([1, 2])
     with tag_slot:
-        tag = pickers.tag_box(desk, "Tag", opening, resets=tree_panel.OF_THE_FOCUS)
+        tag = pickers.tag_box(session, "Tag", opening)
     if (places, tag) == (example.places, example.tag) and len(example.pairs) > 1:
         usual = [partner for _, partner in example.pairs]
     else:
@@ -101,7 +102,7 @@ def _bars(desk: Desk, result: Comparison, places: list[Place]) -> tuple[str, lis
             result.partners(tag)[:2] or result.locales[0].neighbours(tag, result.measure, 2)["tag"].tolist()
         )
     with partners_slot:
-        partners = pickers.tags_box(desk, "Paired with", usual, "with", _MOST_PARTNERS)
+        partners = pickers.tags_box(session, "Paired with", usual, "partners", _MOST_PARTNERS)
     bars = result.similarities([(tag, partner) for partner in partners])
     with heading:
         panels.header(f"What goes with {tag}, with 95% intervals", "similarity", bars)

@@ -11,7 +11,7 @@ from lsprof.contrast import wording
 from lsprof.contrast.comparison import Comparison
 from lsprof.contrast.overview import Overview
 from lsprof.dashboard import panels, text, url
-from lsprof.dashboard.desk import Desk
+from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 _MOST_ROWS = 500
@@ -34,7 +34,7 @@ def _share(title: str) -> Any:
 
 def differences(result: Comparison, tag: str, partners: list[str], most_partners: int) -> None:
     """The headline and the ranked pairs, with the row of the chosen pair selected."""
-    is_narrowed = st.query_params.get("only") == "True"
+    is_narrowed = url.current().only
     result = result.about(tag) if is_narrowed else result
     table = result.differences
     with st.container(gap=None):
@@ -62,7 +62,7 @@ def differences(result: Comparison, tag: str, partners: list[str], most_partners
             first, second = shown.iloc[position][["tag_a", "tag_b"]]
             first, second = (second, first) if second == tag else (first, second)
             others = list(dict.fromkeys([second, *result.partners(first)[:2]]))
-            url.write(tag=first, skip=None, **{"with": others[:most_partners]})
+            url.change(tag=first, skip=None, partners=others[:most_partners])
 
     chosen = [tag, *partners[:1]]
     rows = shown.index[shown["tag_a"].isin(chosen) & shown["tag_b"].isin(chosen)].tolist()
@@ -88,18 +88,18 @@ def _report_button(result: Comparison) -> None:
     st.download_button("HTML report", lambda: comparison_report(result), name, "text/html", on_click="ignore")
 
 
-def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
-    heading, which = st.container(), url.read_choice("list", _LISTS, "shifts")
+def other_lists(session: CorpusSession, key: Hashable, result: Comparison) -> None:
+    heading, which = st.container(), url.current().listing
     st.segmented_control(
         "List",
         list(_LISTS),
         format_func=_LISTS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **url.bound("list", which),
+        **url.bound("listing"),
     )
     with st.spinner("Working it out"):
-        table, about = _list(desk, key, result, which)
+        table, about = _list(session, key, result, which)
     with heading:
         panels.header("Single tags", which, table)
     text.small(about)
@@ -128,9 +128,9 @@ def other_lists(desk: Desk, key: Hashable, result: Comparison) -> None:
     )
 
 
-def _list(desk: Desk, key: Hashable, result: Comparison, which: str) -> tuple[pd.DataFrame, str]:
+def _list(session: CorpusSession, key: Hashable, result: Comparison, which: str) -> tuple[pd.DataFrame, str]:
     if which == "shifts":
-        return desk.remember(
+        return session.remember(
             (key, which), result.shifts
         ), "Tags whose partners differ most between these places."
     if which == "common":
@@ -140,19 +140,19 @@ def _list(desk: Desk, key: Hashable, result: Comparison, which: str) -> tuple[pd
         )
     if which == "parents":
         return result.tree_diff().changes, wording.agreement(result.tree_diff())
-    tags = _overview(desk, result.locales[0].settings).location_dependent_tags
+    tags = _overview(session, result.locales[0].settings).location_dependent_tags
     return (
         tags,
         "Tags whose partners differ most among the corpus's main cities, with the largest difference.",
     )
 
 
-def _overview(desk: Desk, settings: Settings) -> Overview:
-    return desk.remember(("overview", settings.band), Overview, desk.corpus, settings)
+def _overview(session: CorpusSession, settings: Settings) -> Overview:
+    return session.remember(("overview", settings.band), Overview, session.corpus, settings)
 
 
-def cities(desk: Desk, settings: Settings) -> None:
-    likeness = _overview(desk, settings).likeness
+def cities(session: CorpusSession, settings: Settings) -> None:
+    likeness = _overview(session, settings).likeness
     panels.header("How alike the main cities are", "likeness", likeness.reset_index(names="place"))
     if likeness.notna().sum().sum() > len(likeness):
         panels.chart("likeness", likeness_heat_map(likeness), "A heat map of how alike each two cities are")

@@ -6,11 +6,13 @@ import streamlit as st
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.style import place_colours
 from lsprof.dashboard import controls, panels, pickers, text, url
-from lsprof.dashboard.desk import Desk, current_desk
+from lsprof.dashboard.corpora import current_session
 from lsprof.folksonomy.locale import Locale
+from lsprof.geo import home_of
 from lsprof.geo.distance import miles_between, unit_vectors
 from lsprof.geo.place import Place
 from lsprof.profiling.examples import hide_profile
+from lsprof.session import CorpusSession
 
 _SOURCES = {"user": "A user", "quiz": "A user, 75% hidden", "tags": "Typed tags"}
 _MODELS = {"boosted": "Ours (boosted)", "paper": "The paper's"}
@@ -18,18 +20,19 @@ _TOP = 8
 
 
 def show() -> None:
-    desk, settings = current_desk(), controls.read_settings()
-    example, source = desk.example(), url.read_choice("from", _SOURCES, "user")
+    session = current_session()
+    settings = controls.settings(session)
+    example, source = session.example(), url.current().source
     inputs, results = st.columns([1, 2], gap="medium")
     with inputs:
         text.heading("Whose profile?")
-        st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("from", source))
-        user, seen, hidden, home = _subject(desk, source)
-        here = pickers.place_box(desk, "Where they are", home, name="home")
-        others = (*example.places, *desk.main_places())
+        st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("source"))
+        user, seen, hidden, home = _subject(session, source)
+        here = pickers.place_box(session, "Where they are", home, field="home")
+        others = (*example.places, *session.main_places())
         elsewhere = next((place for place in others if not _is_near(place, here, settings.band)), None)
-        there = pickers.place_box(desk, "What if they moved to", elsewhere, name="move")
-        model = url.read_choice("model", _MODELS, "boosted")
+        there = pickers.place_box(session, "What if they moved to", elsewhere, field="move")
+        model = url.current().model
         st.radio(
             "Model",
             list(_MODELS),
@@ -37,7 +40,7 @@ def show() -> None:
             horizontal=True,
             **url.bound("model", model),
         )
-        specificity = url.read_number("specificity", 0, 1, 0.0) * (model == "boosted")
+        specificity = url.current().specificity * (model == "boosted")
         st.slider(
             "From likely to informative",
             0.0,
@@ -50,8 +53,8 @@ def show() -> None:
         controls.expert_settings(settings)
     with results:
         with st.spinner("Training the ranker, once for these settings"):
-            profiler = desk.profiler(settings, model)
-            locales = [desk.locale(place, settings) for place in (here, there)]
+            profiler = session.profiler(settings, model)
+            locales = [session.locale(place, settings) for place in (here, there)]
             lists = [
                 profiler.predict(seen, locale.place or "global", _TOP, user=user, specificity=specificity)
                 for locale in locales
@@ -74,30 +77,31 @@ def _is_near(place: Place, other: Place | None, band: float) -> bool:
     )
 
 
-def _subject(desk: Desk, source: str) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:
+def _subject(
+    session: CorpusSession, source: str
+) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:
     """The stored user if any, the seen tags, the hidden ones once revealed, and the place to start from."""
-    corpus, example = desk.corpus, desk.example()
+    corpus, example = session.corpus, session.example()
     if source == "tags":
-        tags = pickers.tags_box(desk, "Seen tags", [example.tag], "seen")
+        tags = pickers.tags_box(session, "Seen tags", [example.tag], "seen")
         return None, dict.fromkeys(tags, 1.0), None, example.places[0]
-    user = pickers.user_box(desk, "User", desk.example_user(), resets=["home", "reveal"])
+    user = pickers.user_box(session, "User", session.example_user())
     profile, hidden = corpus.profile(user), None
     if source == "quiz":
-        draw = int(url.read_number("draw", 0, 1e9, 0))
+        draw = url.current().draw
         profile, rest = hide_profile(corpus, user, draw)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Hide other tags", on_click=url.write, kwargs={"draw": str(draw + 1)})
-            if st.toggle("Reveal", **url.bound("reveal", st.query_params.get("reveal") == "True")):
+            st.button("Hide other tags", on_click=url.change, kwargs={"draw": draw + 1})
+            if st.toggle("Reveal", **url.bound("reveal")):
                 hidden = rest["tag"].tolist()
     text.chips("Seen", profile["tag"], most=20)
     if hidden is not None:
         text.chips("Hidden", hidden, most=20)
-    about = corpus.users.iloc[corpus.row(user)]
     return (
         user,
         dict(zip(profile["tag"], profile["count"], strict=True)),
         hidden,
-        pickers.home_area(about["lat"], about["lon"]),
+        home_of(corpus.positions, corpus.row(user), exact=False),
     )
 
 

@@ -9,11 +9,11 @@ import streamlit as st
 from lsprof.charts.surface import CLEAR_LEAD, PARTNER_COLOURS, cell_fills, clear_winners, surface_legend
 from lsprof.contrast.partners import local_partners
 from lsprof.contrast.surface import Surface, tag_surface
-from lsprof.dashboard import controls, maps, panels, pickers, text, url
-from lsprof.dashboard.desk import Desk, current_desk
-from lsprof.dashboard.shell import page
+from lsprof.dashboard import controls, layers, maps, navigation, panels, pickers, text, url
+from lsprof.dashboard.corpora import current_session
 from lsprof.geo.distance import MILES_PER_DEGREE, miles_between, unit_vectors
 from lsprof.geo.place import Place
+from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 _LEAST_SHARE_FOR_A_SECOND_COLOUR = 0.05
@@ -21,40 +21,40 @@ _VIEW_IN_CELLS = 46
 
 
 def show() -> None:
-    desk = current_desk()
+    session = current_session()
     with st.container():
-        settings, method = controls.read_settings(), controls.read_method()
+        settings, method = controls.settings(session), (url.current().measure, url.current().builder)
     side, main = st.columns([1, 2], gap="medium")
     with side:
-        tag = pickers.tag_box(desk, "Tag", desk.example().tag, resets=["with", "pair"])
+        tag = pickers.tag_box(session, "Tag", session.example().tag)
         key = (tag, settings, method[0])
-        usual = desk.remember(("partners", key), local_partners, desk.corpus, *key)
-        partners = pickers.tags_box(desk, "Partners", usual, "with", len(PARTNER_COLOURS))
+        usual = session.remember(("partners", key), local_partners, session.corpus, *key)
+        partners = pickers.tags_box(session, "Partners", usual, "partners", len(PARTNER_COLOURS))
         if not partners:
             text.notice(f"Choose a partner for {tag}." if usual else f"Nobody has {tag} with another tag.")
             return
         with main, st.spinner("Working out every cell"):
-            surface = _surface(desk, key, partners)
+            surface = _surface(session, key, partners)
         if len(partners) > 1 and (pair := _colour_box(surface)) != tag:
-            surface = _surface(desk, key, [pair])
+            surface = _surface(session, key, [pair])
         view_slot = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     with view_slot:
         with st.container():
-            centre = pickers.place_box(desk, "Look at", _busiest_place(desk, surface))
-        controls.expert_settings(settings, method)
-    if at := st.session_state.pop("tag-map-click", None):
-        shared = {name: st.query_params[name] for name in url.SHARED if name in st.query_params}
-        st.switch_page(page("explore"), query_params=shared | {"at": at, "tag": tag, "with": partners})
+            centre = pickers.place_box(session, "Look at", _busiest_place(session, surface))
+        controls.expert_settings(settings, with_method=True)
     with main:
-        _map(surface, centre)
+        _map(
+            surface,
+            maps.around(session, [centre], settings, _VIEW_IN_CELLS * MILES_PER_DEGREE * surface.step),
+        )
     with side:
         _legend(surface)
 
 
-def _surface(desk: Desk, key: tuple[str, Settings, str], partners: list[str]) -> Surface:
+def _surface(session: CorpusSession, key: tuple[str, Settings, str], partners: list[str]) -> Surface:
     tag, settings, measure = key
-    return desk.remember(
-        ("surface", key, *partners), tag_surface, desk.corpus, tag, partners, settings, measure
+    return session.remember(
+        ("surface", key, *partners), tag_surface, session.corpus, tag, partners, settings, measure
     )
 
 
@@ -66,7 +66,8 @@ def _colour_box(surface: Surface) -> str:
         shares.index[0] if len(shares) and shares.iloc[0] > 1 - _LEAST_SHARE_FOR_A_SECOND_COLOUR else tag
     )
     # A pair that has left the list is no mistake, so it gets no notice.
-    pair = url.read("pair", lambda given: given if given in surface.partners else tag, default)
+    pair = url.current().pair or default
+    pair = pair if pair in surface.partners else tag
     st.selectbox(
         "Colour by",
         [tag, *surface.partners],
@@ -76,7 +77,7 @@ def _colour_box(surface: Surface) -> str:
     return pair
 
 
-def _busiest_place(desk: Desk, surface: Surface) -> Place:
+def _busiest_place(session: CorpusSession, surface: Surface) -> Place:
     """The main place with the most colour around it."""
     points = unit_vectors(surface.cells["lat"].to_numpy(), surface.cells["lon"].to_numpy())
     opacity = np.array([fill[3] for fill in cell_fills(surface)], float)
@@ -85,16 +86,10 @@ def _busiest_place(desk: Desk, surface: Surface) -> Place:
     def colour(place: Place) -> float:
         return float((opacity[miles_between(points, unit_vectors(place.lat, place.lon)) < reach] ** 3).sum())
 
-    return max([*desk.example().places, *desk.main_places()], key=colour)
+    return max([*session.example().places, *session.main_places()], key=colour)
 
 
-def view_around(centre: Place | None, step: float) -> dict[str, float]:
-    """A view in which cells of this size are easy to see and to click; the world, for no place."""
-    view = maps.view_of([centre] if centre else [], _VIEW_IN_CELLS * MILES_PER_DEGREE * step)
-    return view if centre else view | {"zoom": 0.9}
-
-
-def _map(surface: Surface, centre: Place | None) -> None:
+def _map(surface: Surface, bounds: maps.Bounds | None) -> None:
     cells, tag = surface.cells, surface.tag
     one = len(surface.partners) == 1
     title = f"Where {tag} goes with {surface.partners[0]}" if one else f"What {tag} goes with, place by place"
@@ -113,14 +108,14 @@ def _map(surface: Surface, centre: Place | None) -> None:
     ]
     half = f"{surface.step / 2:.6f}"
     corners = ", ".join(f"[x {east} {half}, y {north} {half}]" for east, north in ("--", "+-", "++", "-+"))
-    squares = maps.layer(
+    squares = layers.layer(
         "SolidPolygonLayer", "cells", data, getPolygon=f"@@=[{corners}]", getFillColor="@@=c"
     )
     maps.draw(
         "tag-map",
         [squares | {"pickable": True}],
-        view_around(centre, surface.step),
-        lambda at: st.session_state.update({"tag-map-click": at}),
+        bounds,
+        lambda at: navigation.go("explore", at=(at,), tag=tag, partners=tuple(surface.partners)),
         click_anywhere=False,
         height=640,
     )

@@ -5,6 +5,7 @@ from lsprof.charts.evaluation import calibration_curve, estimates, labelling_cur
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.report import comparison_report
 from lsprof.charts.similarity import similarity_bars, weight_curve
+from lsprof.charts.sizes import count_bars
 from lsprof.charts.style import BLUE, GREY, place_colours, rgb
 from lsprof.charts.tree import local_tree
 
@@ -13,6 +14,7 @@ __all__ = [
     "GREY",
     "calibration_curve",
     "comparison_report",
+    "count_bars",
     "difference_intervals",
     "estimates",
     "labelling_curve",

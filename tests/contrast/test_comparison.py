@@ -9,8 +9,8 @@ import pytest
 from corpora import from_profiles, load_all, random_labels
 
 import lsprof
-from lsprof.contrast.examples import opening_example
 from lsprof.contrast.tree_diff import moved_parents
+from lsprof.session import opening_example
 
 CITIES = ["Houston", "San Francisco"]
 HOUSTON, SAN_FRANCISCO = "Houston, TX", "San Francisco, CA"

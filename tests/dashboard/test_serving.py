@@ -5,7 +5,7 @@ import pytest
 from dashboard_driver import running
 
 import lsprof
-from lsprof.dashboard import desk
+from lsprof.dashboard import corpora
 
 # The dashboard, with Streamlit's look-ups of its own address replaced by a line in a file.
 WITH_STUBS = """
@@ -59,9 +59,9 @@ def test_a_proxy_may_rewrite_the_host_and_nobody_outside_is_asked(tmp_path, allo
 
 
 def test_a_simulation_named_demo_is_served_as_itself(monkeypatch):
-    monkeypatch.setattr(desk, "_served", [])
+    monkeypatch.setattr(corpora, "_served", [])
     corpus = lsprof.simulate(users=300, seed=1).corpus
-    desk.serve(corpus)
+    corpora.serve(corpus)
     assert corpus.name == "demo"
-    assert desk.served_desk().corpus is corpus
-    assert list(desk.source_titles()) == ["served", "demo"]
+    assert corpora.served_session().corpus is corpus
+    assert corpora.served_session().corpus.fingerprint != lsprof.demo().fingerprint

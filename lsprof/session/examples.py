@@ -8,18 +8,18 @@ import pandas as pd
 from lsprof.contrast.overview import Overview, both_ways
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place
+from lsprof.geo import Region, dense_places
 from lsprof.settings import Settings
 
 PLACES_SEARCHED = 6
+_READABLE_PROFILE = 14  # tags
 _VISIBLE_GAP = 0.2  # between two cosines
 
 
 class Example(NamedTuple):
     """One or two places, the denser first, a tag, and up to two pairs of that tag: one for each place."""
 
-    places: list[Place]
+    places: list[Region]
     tag: str
     pairs: list[tuple[str, str]]
 
@@ -28,8 +28,18 @@ def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example
     """The tag whose partners differ most tellingly between two of the corpus's main places.
 
     Where no difference is real, it is the densest place's commonest tag with its nearest neighbours.
+
+    Parameters
+    ----------
+    corpus : Corpus
+    settings : Settings, optional
+        By default, the corpus's.
+
+    Returns
+    -------
+    Example
     """
-    settings = settings or Settings()
+    settings = settings or corpus.settings
     overview = Overview(corpus, settings, PLACES_SEARCHED)
     if overview.differences.empty:
         return _plain_example(corpus, settings, list(overview.places[:2]))
@@ -60,11 +70,20 @@ def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example
     return Example(places, best["tag"], pairs)
 
 
-def _plain_example(corpus: Corpus, settings: Settings, places: list[Place]) -> Example:
-    places = places if len(places) == 2 else densest_places(corpus.points, settings.band, 2)
-    locale = Locale(corpus, places[0] if places else tuple(corpus.users[["lat", "lon"]].iloc[0]), settings)
+def _plain_example(corpus: Corpus, settings: Settings, places: list[Region]) -> Example:
+    if len(places) < 2:
+        places = dense_places(corpus.positions, settings.band, 2)
+    locale = Locale(corpus, places[0], settings)
     tag = corpus.tags[int(locale.weighted_users.argmax())]
-    assert locale.place is not None
-    return Example(
-        places or [locale.place], tag, [(tag, other) for other in locale.neighbours(tag, top=2)["tag"]]
-    )
+    return Example(places, tag, [(tag, other) for other in locale.neighbours(tag, top=2)["tag"]])
+
+
+def opening_user(locale: Locale, pairs: list[tuple[str, str]]) -> str:
+    """A user to show first: local, named and readable, with the pairs' first tag and none of their second."""
+    corpus = locale.corpus
+    wishes = [locale.in_band, *(locale.carries(a) & ~locale.carries(b) for a, b in pairs)]
+    chosen = np.ones(len(corpus.users), bool)
+    for wish in (*wishes, corpus.tags_per_user <= _READABLE_PROFILE):
+        if (chosen & wish).any():
+            chosen &= wish
+    return corpus.search_users(limit=1, among=chosen)["user"].iloc[0]

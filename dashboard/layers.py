@@ -1,0 +1,160 @@
+"""What pages put on a map, as deck.gl's JSON."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from lsprof.charts import BLUE, GREY, rgb
+from lsprof.dashboard.basemap import DEEPEST_ZOOM, PREFIX, TILE_PIXELS
+from lsprof.geo import Place, Region
+from lsprof.session import CorpusSession
+from lsprof.settings import Settings
+
+Layer = dict[str, Any]
+
+_INK_AND_PAPER = {"light": ([50, 54, 62], [250, 250, 247]), "dark": ([220, 224, 230], [38, 43, 51])}
+_COORDINATES = re.compile(r"-?[\d.]+, -?[\d.]+")
+_CLEAR = [0, 0, 0, 0]
+
+
+def layer(kind: str, name: str, data: Any, **properties: Any) -> Layer:
+    """A deck.gl layer. Other people's text in `data` must have passed through `inert`."""
+    return {"@@type": kind, "id": name, "data": data, "pickable": False, **properties}
+
+
+def inert(words: str) -> str:
+    """Text for a layer's data, where a string that starts with "@@" would be run."""
+    return f" {words}" if words.startswith("@@") else words
+
+
+def user_dots(dots: pd.DataFrame, colour: str = BLUE) -> Layer:
+    """`Density.dots`: larger with more users, and from grey to full colour with their weight."""
+    users = dots["users"].to_numpy()
+    strength = np.sqrt(dots["weight"].to_numpy())[:, None]
+    fills = (1 - strength) * [*rgb(GREY), 95] + strength * [*rgb(colour), 215]
+    radii = 1.6 + 10 * np.sqrt(users / users.max(initial=20))
+    spots = dots[["lon", "lat"]].to_numpy().round(4)
+    rows = zip(spots.tolist(), radii.round(1).tolist(), fills.astype(int).tolist(), strict=True)
+    data = [{"p": spot, "r": radius, "c": fill} for spot, radius, fill in rows]
+    accessors = {"getPosition": "@@=p", "getRadius": "@@=r", "getFillColor": "@@=c"}
+    return layer("ScatterplotLayer", "users", data, radiusUnits="pixels", **accessors)
+
+
+def users(
+    session: CorpusSession, region: Region | None, settings: Settings, faded: bool = False
+) -> list[Layer]:
+    """The users as dots weighted for the region, or all grey if `faded`; nothing if none has a point."""
+    if not session.geography.has_points:
+        return []
+    dots = session.geography.dots(region, settings)
+    return [user_dots(dots.assign(weight=0.0) if faded else dots)]
+
+
+def places(
+    session: CorpusSession, regions: Sequence[Region], settings: Settings, colours: Mapping[str, str]
+) -> list[Layer]:
+    """These regions among the corpus's own areas, which are shaded by size if users have no points."""
+    areas, fills = session.geography.areas, {}
+    labels = {area.name: f"{area.name}: {size:,} user{'s' * (size != 1)}" for area, size in areas.items()}
+    if areas and not session.geography.has_points:
+        most = max(areas.values())
+        fills = {
+            area.name: [*rgb(GREY), int(30 + 140 * (size / most) ** 0.5)] for area, size in areas.items()
+        }
+    return outlines(session, list(dict.fromkeys([*regions, *areas])), settings, colours, fills, labels)
+
+
+def outlines(
+    session: CorpusSession,
+    regions: Sequence[Region],
+    settings: Settings,
+    colours: Mapping[str, str] | None = None,
+    fills: Mapping[str, Sequence[int]] | None = None,
+    labels: Mapping[str, str] | None = None,
+    name: str = "places",
+) -> list[Layer]:
+    """Circles and areas with their names. Where two names would overlap, the earlier region's is shown.
+
+    Parameters
+    ----------
+    session, regions, settings
+    colours : mapping, optional
+        By a region's name, the colour of a heavy edge. Other regions have a thin grey one.
+    fills : mapping, optional
+        Likewise, RGBA for its inside, which can then be clicked.
+    labels : mapping, optional
+        Likewise, its tooltip.
+    name : str
+        Tells these layers from others of their kind on the same map.
+    """
+    colours, fills, labels = colours or {}, fills or {}, labels or {}
+    shapes, area_names, circle_names = [], [], []
+    for rank, region in enumerate(regions):
+        outline, centre, _ = session.geography.shape(region, settings)
+        about = {"at": inert(region.key), "label": inert(labels.get(region.name, region.name))}
+        edge = rgb(colours[region.name]) if region.name in colours else [*rgb(GREY), 190]
+        look = {"edge": edge, "width": 2.2 if region.name in colours else 0.8}
+        look["fill"] = [int(part) for part in fills.get(region.name, _CLEAR)]
+        spot = centre and [round(centre[1], 5), round(centre[0], 5)]
+        if geometry := outline or (spot and {"type": "Point", "coordinates": spot}):
+            shapes.append({"type": "Feature", "geometry": geometry, "properties": about | look})
+        if spot and not _COORDINATES.match(region.name):
+            names = circle_names if isinstance(region, Place) else area_names
+            names.append(about | {"p": spot, "name": inert(region.name[:40]), "rank": 1000 - min(rank, 900)})
+    shapes.sort(key=lambda shape: shape["properties"]["width"])
+    edges = {"getLineColor": "@@=properties.edge", "getLineWidth": "@@=properties.width"}
+    insides = {"filled": bool(fills), "getFillColor": "@@=properties.fill", "pickable": bool(fills)}
+    dots = {"pointRadiusUnits": "pixels", "getPointRadius": 7}
+    # A circle's name covers the base map's name for its town.
+    above = {"getAlignmentBaseline": "bottom", "getPixelOffset": [0, -3], "backgroundPadding": [3, 1]}
+    spaced = {
+        "extensions": [{"@@type": "CollisionFilterExtension"}],
+        "getCollisionPriority": "@@=rank",
+        "collisionTestProps": {"sizeScale": 2},
+    }
+    drawn = [
+        layer("GeoJsonLayer", name, shapes, lineWidthUnits="pixels", **edges, **insides, **dots),
+        _names(f"{name}-areas", area_names, 150, spaced),
+        _names(f"{name}-circles", circle_names, 255, above),
+    ]
+    return [each for each in drawn if each["data"]]
+
+
+def _names(name: str, data: list[dict[str, Any]], opacity: int, placing: dict[str, Any]) -> Layer:
+    ink, paper = _INK_AND_PAPER[st.context.theme.type or "light"]
+    lettering = {"getSize": 12, "getColor": ink, "fontFamily": "sans-serif", "fontWeight": 600}
+    lettering |= {"characterSet": "auto", "fontSettings": {"fontSize": 26}}
+    backing = {"background": True, "getBackgroundColor": [*paper, opacity]}
+    accessors = {"getPosition": "@@=p", "getText": "@@=name"}
+    return layer("TextLayer", name, data, pickable=True, **accessors, **lettering, **backing, **placing)
+
+
+def town_names(theme: str, pickable: bool) -> Layer:
+    ink, paper = _INK_AND_PAPER[theme]
+    tiles = {
+        "tileSize": TILE_PIXELS,
+        "minZoom": 0,
+        "maxZoom": DEEPEST_ZOOM,
+        "refinementStrategy": "no-overlap",
+    }
+    lettering = {
+        "getText": "@@=properties.name",
+        "getTextSize": 12,
+        "getTextColor": ink,
+        "getTextAlignmentBaseline": "bottom",
+        "getTextPixelOffset": [0, -3],
+        "getTextBackgroundColor": [*paper, 170],
+        "textBackground": True,
+        "textCharacterSet": "auto",
+        "textFontFamily": "sans-serif",
+        "textFontSettings": {"fontSize": 26},
+    }
+    dots = {"pointRadiusUnits": "pixels", "getPointRadius": 1.8, "getFillColor": ink, "stroked": False}
+    source = f"{PREFIX}/towns/{{z}}/{{x}}/{{y}}.json"
+    return layer(
+        "TileLayer", "towns", source, pickable=pickable, pointType="circle+text", **tiles, **lettering, **dots
+    )

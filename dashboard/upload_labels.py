@@ -1,0 +1,25 @@
+"""The label of each field on the Data page, by its keyword in `lsprof.load`. Messages use them too."""
+
+LABELS = {
+    "tag_column": "Tags",
+    "user_column": "User id",
+    "name_column": "Name to show",
+    "lat_column": "Latitude",
+    "lon_column": "Longitude",
+    "position_column": "Position in one cell",
+    "place_column": "Town, state, country",
+    "count_column": "Count",
+    "labeler_column": "Labeler",
+    "keep_column": "Columns to make places from",
+    "group_column": "Group, such as a host or chain",
+    "split": "Separator between tags",
+    "text": "Cleaning",
+    "min_users": "Users that a tag needs",
+    "min_labelers": "Labelers that a tag needs",
+    "encoding": "Text encoding",
+    "sheet": "Sheet",
+    "stop_words": "Tags to drop",
+    "aliases": "Tags to merge",
+    "keep_non_english": "Keep non-English list names",
+    "areas": "Your own areas",
+}

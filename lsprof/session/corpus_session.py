@@ -1,0 +1,88 @@
+"""One corpus, and what has been computed from it."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from lsprof.corpus.corpus import Corpus
+from lsprof.folksonomy.locale import Locale
+from lsprof.geo import Region, dense_places, named_place
+from lsprof.profiling.profiler import Profiler
+from lsprof.recent import Recent
+from lsprof.session.examples import Example, opening_example, opening_user
+from lsprof.session.geography import Geography
+from lsprof.session.jobs import Jobs
+from lsprof.settings import Settings
+
+Result = TypeVar("Result")
+
+_MEGABYTE = 1_000_000
+_MAIN_PLACES = 30
+_NAMES_KEPT = 2000
+
+
+class CorpusSession:
+    """Caches, bounded in bytes and safe to share between threads, for one corpus.
+
+    Parameters
+    ----------
+    corpus : Corpus
+    is_private : bool
+        For one visitor's data: the caches are smaller, and nothing is written to the cache folder.
+
+    Attributes
+    ----------
+    jobs : Jobs
+        Its work in the background.
+    geography : Geography
+        What its maps show.
+    """
+
+    def __init__(self, corpus: Corpus, is_private: bool = False) -> None:
+        self.corpus, self.is_private = corpus, is_private
+        self.jobs, self.geography = Jobs(), Geography(corpus)
+        self._locales = Recent[Locale]((60 if is_private else 250) * _MEGABYTE)
+        self._results = Recent[Any]((60 if is_private else 150) * _MEGABYTE)
+        self._named = lru_cache(_NAMES_KEPT)(named_place)
+        self._profilers = Recent[Profiler](500 * _MEGABYTE)
+        # Slow to make and small, so kept apart from what a run of clicks would push out.
+        self._lasting = Recent[Any](60 * _MEGABYTE)
+
+    def remember(self, key: Hashable, make: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+        """`make(*arguments, **options)`, computed once for this key while there is room."""
+        return self._results.get(key, make, *arguments, **options)
+
+    def find_place(self, text: str) -> Region | None:
+        """The region that any PLACE means in this corpus. Coordinates are named after a town near them."""
+        return self._named(text, self.corpus.positions)
+
+    def locale(self, region: Region | None, settings: Settings) -> Locale:
+        """The corpus as seen from a region, with the trees that were built there before."""
+        return self._locales.get((region, settings, settings.unit), Locale, self.corpus, region, settings)
+
+    def profiler(self, settings: Settings, model: str = "boosted") -> Profiler:
+        """A profiler, fitted the first time that this model and these settings are asked for."""
+        fit = Profiler(model, settings).fit
+        return self._profilers.get((model, settings), fit, self.corpus, cache=not self.is_private)
+
+    def example(self) -> Example:
+        """What pages open on. It ignores the settings, so that a slider never changes the subject."""
+        return self._lasting.get("example", opening_example, self.corpus)
+
+    def example_user(self) -> str:
+        """The id of a user who suits the `example`."""
+
+        def choose() -> str:
+            example = self.example()
+            return opening_user(self.locale(example.places[0], self.corpus.settings), example.pairs)
+
+        return self._lasting.get("user", choose)
+
+    def main_places(self) -> list[Region]:
+        """The places with the most users, which do not overlap, the largest first."""
+        corpus = self.corpus
+        return self._lasting.get("places", dense_places, corpus.positions, corpus.settings.band, _MAIN_PLACES)
+
+    def close(self) -> None:
+        """Cancel its jobs, which would otherwise keep the corpus in memory."""
+        self.jobs.cancel_all()
