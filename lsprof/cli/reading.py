@@ -1,12 +1,15 @@
 """The DATA argument and the reading options, which every command that takes a corpus shares."""
 
 import inspect
+import re
+import warnings
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lsprof.arguments import as_list
 from lsprof.cli.options import as_flag
 from lsprof.cli.output import note
 from lsprof.errors import InputError, options_named
@@ -20,6 +23,7 @@ def _option(metavar: str, help_text: str) -> Any:
 
 
 def corpus_options(
+    context: typer.Context,
     data: Annotated[
         str, typer.Argument(metavar="DATA", help="'demo' (simulated), a table, a folder or a saved corpus.")
     ],
@@ -32,8 +36,13 @@ def corpus_options(
     name_column: Annotated[str | None, _option("NAME", "The names to show for users.")] = None,
     count_column: Annotated[str | None, _option("NAME", "How often each tag was applied.")] = None,
     labeler_column: Annotated[str | None, _option("NAME", "Who applied each tag.")] = None,
+    keep_column: Annotated[list[str] | None, _option("NAME", "Its values become places. Repeatable.")] = None,
+    group_column: Annotated[
+        str | None, _option("NAME", "Hosts or chains: each counts once in tests.")
+    ] = None,
+    areas: Annotated[str | None, _option("FILE", "Your own polygons, whose names become places.")] = None,
     encoding: Annotated[str | None, _option("NAME", "A text file's encoding, such as cp1251.")] = None,
-    sheet: Annotated[str | None, _option("NAME", "A workbook's sheet.")] = None,
+    sheet: Annotated[str | None, _option("NAME", "A workbook's sheet or a map's layer.")] = None,
     split: Annotated[str | None, _option("TEXT", "What separates the tags in a cell, or 'none'.")] = None,
     text: Annotated[
         Literal["tags", "lists"] | None,
@@ -48,17 +57,37 @@ def corpus_options(
     min_users: Annotated[int | None, _option("N", "Users that a tag needs: 10, or fewer if small.")] = None,
     min_labelers: Annotated[int | None, _option("N", "Labelers that it needs: 5, likewise.")] = None,
 ) -> "Corpus":
-    options = dict(locals())
-    from lsprof.importing.loading import load
+    given = dict(locals())
+    from lsprof.importing.loading import LostRowsWarning, is_imported, load
 
-    options |= {"stop_words": _words(stop_words), "protected": _words(protected), "aliases": _pairs(aliases)}
-    corpus = load(options.pop("data"), **options)
+    options, is_raw = load_options(given), not is_imported(data)
+    if is_raw and not keep_column:
+        options["keep_column"] = _columns_in_places(context.params)
+    with warnings.catch_warnings(action="ignore", category=LostRowsWarning):
+        corpus = load(data, **options)
     if corpus.simulated:
         note("This corpus is simulated: it shows how the method works, and nothing about real places.")
-    elif corpus.report and not _is_saved(data):
+    elif corpus.report and is_raw:
         for remark in corpus.report.remarks():
-            note(remark)
+            note(f"WARNING: {remark}" if remark in corpus.report.warnings else remark)
     return corpus
+
+
+def load_options(given: dict[str, Any]) -> dict[str, Any]:
+    """The values of the flags of `corpus_options`, as keywords of `lsprof.load`."""
+    options = {name: value for name, value in given.items() if name not in ("context", "data")}
+    words = {name: _words(given[name]) for name in ("stop_words", "protected")}
+    return options | words | {"aliases": _pairs(given["aliases"])}
+
+
+def _columns_in_places(parameters: dict[str, Any]) -> list[str]:
+    """The columns that a command's `--by COLUMN` and `--at COLUMN=value` name."""
+    columns = as_list(parameters.get("by") or [])
+    for place in as_list(parameters.get("at") or []):
+        columns += re.findall(r"(?:^|[+:])([^+:=]+)=", place)
+    return [
+        name for name in columns if name.strip().lower() not in ("country", "state", "area", "place", "group")
+    ]
 
 
 def query_options(
@@ -82,12 +111,6 @@ def naming_query_options() -> AbstractContextManager[None]:
     return options_named(
         lambda name, value: as_flag(f"query_{name}" if f"query_{name}" in own else name, value)
     )
-
-
-def _is_saved(data: str) -> bool:
-    from lsprof.corpus.store import is_saved
-
-    return is_saved(Path(data))
 
 
 def _words(values: list[str] | None) -> list[str]:

@@ -1,12 +1,15 @@
 """The fate of every row and user, for the report."""
 
-from lsprof.corpus.report import EXAMPLES, quoted
+from lsprof.corpus.report import EXAMPLES, Line, Report, quoted
 from lsprof.errors import InputError, option
 from lsprof.importing.people import report_positions
-from lsprof.importing.staging import NO_TAG, ROW_FAULTS, Layout
+from lsprof.importing.roles import Roles
+from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout
+from lsprof.importing.tag_columns import offer
 from lsprof.importing.workspace import Workspace
 
 _ALL_DROPPED = "every tag was dropped"
+_LOUD_SHARE = 0.2
 _KINDS = ("rows", "users", "positions", "raw tags", "tags")
 
 
@@ -17,9 +20,10 @@ def account(work: Workspace, layout: Layout) -> None:
     report_positions(work)
     if work.row("SELECT max(tags) FROM kept_users")[0] == 1:
         work.note(
-            f"Every user has just one tag from {quoted(layout.roles.tag)}, so no tags go together; "
+            f"Every user has just one tag from {quoted(layout.roles.tag[:3])}, so no tags go together; "
             f"{option('tag_column')} adds other columns, and {option('split')} cuts cells."
         )
+    warn_of_losses(work.report, layout.roles)
     work.report.columns = layout.roles.to_dict()
     work.report.lines.sort(key=lambda line: _KINDS.index(line.kind))
 
@@ -33,7 +37,7 @@ def _account_for_rows(work: Workspace, layout: Layout) -> None:
             count(labels.cell), count(labels.cell) FILTER (placed)
         FROM labels LEFT JOIN kept_cells ON labels.cell = kept_cells.cell""")
     if layout.users is layout.labels:  # a row then has a position of its own, or not
-        valid = "fault IS NULL" + (" AND NOT by_town" if layout.roles.has_coordinates else "")
+        valid = "fault IS NULL" + (" AND NOT by_name" if layout.roles.has_coordinates else "")
         found = list(
             work.row(f"SELECT sum(n) FILTER ({valid}), sum(tagged), sum(tagged) FILTER ({valid}) FROM sites")
         )
@@ -77,19 +81,51 @@ def _account_for_users(work: Workspace) -> None:
         work.note(f"Skipped {nameless:,} rows that have no user id.")
 
 
-def nothing_left(work: Workspace, name: str) -> InputError:
-    """The error for a source of which no row stays: it names the rule that took the most."""
+def _largest_loss(report: Report, kind: str) -> Line | None:
+    lines = [line for line in report.lines if line.kind == kind and line.fate == "dropped"]
+    return max(lines, key=lambda line: line.count, default=None)
 
-    def worst(kind: str) -> str:
-        lines = [line for line in work.report.lines if line.kind == kind and line.fate == "dropped"]
-        if not lines:
-            return "its cells hold only empty lists"
-        line = max(lines, key=lambda line: line.count)
-        return line.rule + (f" (as with {quoted(line.examples[:2])})" if line.examples else "")
 
-    cause = worst("rows")
-    if cause.startswith(ROW_FAULTS[-1]):
-        cause = worst("users")
-    elif cause.startswith(_ALL_DROPPED):
-        cause = f"{_ALL_DROPPED}: {worst('tags' if work.report.total('tags') else 'raw tags')}"
-    return InputError(f"No row of {name} can be used: {cause}.")
+def _main_cause(report: Report, roles: Roles) -> str:
+    """The rule that took the most rows, traced to its root, and what would mend it."""
+    rows = _largest_loss(report, "rows")
+    if not rows:
+        return "its cells hold only empty lists."
+    root, remedy = rows, ""
+    if rows.rule == ROW_FAULTS[NO_POSITION - 1]:
+        faults = [line for line in report.lines if line.kind == "users" and line.fate == "dropped"]
+        faults = [line for line in faults if line.rule not in (_ALL_DROPPED, ROW_FAULTS[NO_TAG - 1])]
+        root = max(faults, key=lambda line: line.count, default=rows)
+        used = quoted(list(filter(None, (roles.lat, roles.lon, roles.position, *roles.place))) or roles.keep)
+        remedy = (
+            f" Positions were read from {used}. To use other columns, name a town, state or country with "
+            f"{option('place_column')}, or coordinates with {option('position_column')}, or with "
+            f"{option('lat_column')} and {option('lon_column')}."
+        )
+    elif rows.rule == ROW_FAULTS[NO_TAG - 1]:
+        remedy = f" Tags were read from {quoted(roles.tag[:3])}; {option('tag_column')} names others."
+        remedy += offer(roles.other_tags)
+    elif rows.rule == _ALL_DROPPED:
+        root = _largest_loss(report, "tags") or _largest_loss(report, "raw tags") or rows
+    elif "user" in rows.rule:
+        remedy = f" Ids were read from {roles.label_user!r}; {option('user_column')} names another column."
+    elif "count" in rows.rule:
+        remedy = f" Counts were read from {roles.count!r}; {option('count_column', 'none')} ignores them."
+    rule = f"{rows.rule}: {root.rule}" if rows.rule == _ALL_DROPPED and root is not rows else root.rule
+    examples = f" (as with {quoted(root.examples[:2])})" if root.examples else ""
+    return f"{rule}{examples}.{remedy}"
+
+
+def warn_of_losses(report: Report, roles: Roles) -> None:
+    """Add a warning if over a fifth of the rows were dropped."""
+    lost, rows = report.total("rows", "dropped"), report.total("rows")
+    if lost > _LOUD_SHARE * rows:
+        cause = _main_cause(report, roles)
+        report.warnings.append(
+            f"{lost:,} of {rows:,} rows ({lost / rows:.0%}) were dropped. The main cause: {cause}"
+        )
+
+
+def nothing_left(work: Workspace, name: str, roles: Roles) -> InputError:
+    """The error for a source of which no row stays."""
+    return InputError(f"No row of {name} can be used: {_main_cause(work.report, roles)}")

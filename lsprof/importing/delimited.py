@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -55,18 +56,43 @@ def _quoting(sample: str, delimiter: str) -> tuple[str, str]:
     return ("", "") if delimiter == "\t" else ('"', '"')
 
 
-def scan_lines(path: Path, quoted: bool) -> tuple[bool, int]:
-    """Whether any cell has several lines, and a size in bytes that no row within the limit passes."""
-    longest = 0
+def scan_lines(path: Path, delimiter: str | None = None) -> tuple[bool, bool, int]:
+    """Whether quoted cells span lines, whether text follows a closing quote, and a bound on a row's bytes."""
+    has_line_breaks = has_stray_quotes = False
+    longest = open_quotes = 0
     with path.open("rb") as file:
         while chunk := file.read(1 << 20) + file.readline(MAX_ROW_BYTES):
             longest = max(longest, len(chunk))
-            if quoted and b'"' in chunk:
+            if delimiter and b'"' in chunk:
                 codes = np.frombuffer(chunk + b"\n", np.uint8)
                 quotes, ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
-                if (np.searchsorted(quotes, ends) % 2).any():
-                    return True, min(path.stat().st_size, MAX_ROW_BYTES)
-    return False, min(longest, MAX_ROW_BYTES)
+                has_line_breaks |= bool(((np.searchsorted(quotes, ends) + open_quotes) % 2).any())
+                after = codes[quotes[1 - open_quotes :: 2] + 1]
+                has_stray_quotes |= not np.isin(after, list(f'{delimiter}"\n'.encode())).all()
+                open_quotes = (open_quotes + len(quotes)) % 2
+    if has_line_breaks or open_quotes:
+        has_line_breaks, longest = True, path.stat().st_size
+    return has_line_breaks, has_stray_quotes, min(longest, MAX_ROW_BYTES)
+
+
+def _mend_quotes(copy: Path, delimiter: str) -> None:
+    """Quote cells such as `"Old Mill" stop` properly. No cell of a well-formed file looks like that."""
+    mark = re.escape(delimiter)
+    cell = re.compile(rf'(?<![^{mark}\n])"[^"{mark}\n][^"\n]*" *[^" {mark}\n][^{mark}\n]*')
+
+    def quote(found: re.Match[str]) -> str:
+        text, quotes = found[0], found[0].count('"')
+        if quotes % 2:
+            return text
+        if text.endswith('"'):
+            text = text[1:-1]
+        return '"' + text.replace('"', '""') + '"'
+
+    mended = copy.with_suffix(".mended")
+    with copy.open(encoding="utf-8") as file, mended.open("w", encoding="utf-8", newline="") as out:
+        while chunk := file.read(1 << 20) + file.readline(MAX_ROW_BYTES):
+            out.write(cell.sub(quote, chunk))
+    mended.replace(copy)
 
 
 def read_sample(copy: Path) -> str:
@@ -101,15 +127,17 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
         table.add(" ".join(title.split()) or f"column {at + 1}", f"c{at}")
     cells = [f"c{at}" for at in range(len(header) + _SPARE_COLUMNS)]
     table.overflows = f"coalesce(trim(c{len(header)}) <> '' OR trim(c{len(header) + 1}) <> '', false)"
-    has_line_breaks, longest = scan_lines(copy, quoted=bool(quote))
+    has_line_breaks, has_stray_quotes, longest = scan_lines(copy, delimiter if quote else None)
+    if has_stray_quotes and escape == '"':
+        _mend_quotes(copy, delimiter)
     work.run(f"""
         CREATE VIEW {table.view} AS FROM read_csv(
             {exact_path(copy)}, columns = {dict.fromkeys(cells, "VARCHAR")}, auto_detect = false,
             header = false, delim = {literal(delimiter)}, quote = '{quote}', escape = '{escape}',
             new_line = '\\n', null_padding = true, hive_partitioning = false,
             parallel = {not has_line_breaks and longest < _USUAL_ROW_BYTES},
-            max_line_size = {max(longest + 2, _USUAL_ROW_BYTES)},
-            buffer_size = {max(2 * longest + 4, 32_000_000)})
+            max_line_size = {max(longest + 1000, _USUAL_ROW_BYTES)},
+            buffer_size = {max(2 * longest + 2000, 32_000_000)})
         WHERE CASE WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true
             ELSE trim(concat({", ".join(cells[1:])})) <> '' END""")
     return table

@@ -1,12 +1,14 @@
 """JSON, JSON Lines and GeoJSON. Values are taken as text, so that nothing is mistaken for a date."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from lsprof.errors import InputError
+from lsprof.importing import overpass
 from lsprof.importing.delimited import scan_lines
 from lsprof.importing.options import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_BYTES
 from lsprof.importing.workspace import Table, Workspace, exact_path, literal
@@ -18,10 +20,10 @@ Keys = tuple[str, ...]
 
 
 def open_json(work: Workspace, copy: Path, name: str) -> Table:
-    if not _is_json_lines(copy):
-        _rewrite_as_lines(copy, name)
-    longest = max(scan_lines(copy, quoted=False)[1], 1 << 24)
     table = Table(name, work.new_name())
+    if not _is_json_lines(copy):
+        _rewrite_as_lines(copy, table)
+    longest = max(scan_lines(copy)[2], 1 << 24)
     work.run(f"""
         CREATE VIEW {table.view} AS SELECT json AS record
         FROM read_ndjson_objects({exact_path(copy)}, maximum_object_size = {longest},
@@ -35,10 +37,11 @@ def open_json(work: Workspace, copy: Path, name: str) -> Table:
         raise InputError(f"{name} has a line that is not valid JSON.") from error
     if not found:
         raise InputError(f"{name} holds no list of objects, with an object for each user or label.")
+    is_esri = ("geometry",) in found and ("properties",) not in found
+    wrapper = "attributes" if is_esri else "properties"
     for keys, _ in sorted(found.most_common(_MAX_COLUMNS), key=lambda item: item[0]):
         pointer = "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
-        if keys != ("properties",):
-            title = ".".join(keys[1:] if keys[0] == "properties" else keys)
+        if title := ".".join(keys[1:] if keys[0] == wrapper else keys):
             table.add(title.strip(), f"json_extract_string(record, {literal(pointer)})")
     return table
 
@@ -57,7 +60,8 @@ def _is_json_lines(copy: Path) -> bool:
     return first.startswith("{") and first.endswith("}") and second.startswith("{")
 
 
-def _rewrite_as_lines(copy: Path, name: str) -> None:
+def _rewrite_as_lines(copy: Path, table: Table) -> None:
+    name = table.name
     if copy.stat().st_size > MAX_JSON_DOCUMENT_BYTES:
         limit = MAX_JSON_DOCUMENT_BYTES // 10**6
         raise InputError(f"{name} is one JSON document of more than {limit} MB. Save it as JSON Lines.")
@@ -68,6 +72,12 @@ def _rewrite_as_lines(copy: Path, name: str) -> None:
         raise InputError(f"{name} is not valid JSON: {error}.") from error
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be a table.") from error
+    match document:
+        case {"elements": [{"type": "node" | "way" | "relation"}, *_] as elements}:
+            document, table.tag_columns = list(overpass.records(elements)), overpass.TAG_KEYS
+        # GDAL is not asked to read GeoJSON, because it would fetch a projection that is given as a link.
+        case {"crs": {"properties": {"name": str(crs)}}} if code := re.search(r"EPSG\D.*?(\d+)$", crs):
+            table.crs["geometry"] = "" if code[1] == "4326" else f"EPSG:{code[1]}"
     with copy.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in _records(document))
 
@@ -79,7 +89,7 @@ def _records(document: Any) -> list[Any]:
     values = list(document.values())
     if {"columns", "data"} <= document.keys():  # pandas, orient="split"
         return [dict(zip(map(str, document["columns"]), row, strict=False)) for row in document["data"]]
-    if document.get("type") == "FeatureCollection":
+    if document.get("type") == "FeatureCollection" or "geometryType" in document:
         return _records(document.get("features"))
     if lists := _lists_of_objects(document):
         return max(lists, key=len)

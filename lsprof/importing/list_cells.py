@@ -5,6 +5,8 @@ import json
 import re
 from typing import Any
 
+from lsprof.importing.names import has_word
+
 _ITEM = re.compile(r"""u?'((?:[^'\\]|\\.)*)'(?=\s|,|$)|u?"((?:[^"\\]|\\.)*)"(?=\s|,|$)|([^,\s][^,]*)""")
 _TAG_KEYS = ("tag", "name", "title", "label", "text", "value", "alias", "id")
 _COUNT_KEYS = ("count", "weight", "n")
@@ -48,7 +50,10 @@ def _entry(key: str, value: Any) -> list[Item]:
         return [(key, value)]
     if value is None or value is False:
         return []
-    return [(key if value is True else f"{key}={value}", 1)]
+    if value is True:
+        return [(key, 1)]
+    parts = [] if has_word(key, "personal") else str(value).split(";")
+    return [(f"{key}={part.strip()}", 1) for part in parts]
 
 
 def _member(member: Any) -> list[Item]:

@@ -1,6 +1,7 @@
 """From a file, a folder or a DataFrame to a Corpus."""
 
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias, Unpack
@@ -9,33 +10,53 @@ import numpy as np
 import pandas as pd
 
 from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.folder import MANIFEST, is_saved
 from lsprof.corpus.report import Report
 from lsprof.corpus.spelling import fold
-from lsprof.corpus.store import MANIFEST, is_saved, reopen
+from lsprof.corpus.store import reopen
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError, option
+from lsprof.importing import archives
 from lsprof.importing.options import OWN_FILE, Allowance, Options, checked
+from lsprof.scratch import scratch_folder
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
-def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[Options]) -> Corpus:
+class LostRowsWarning(UserWarning):
+    """Over a fifth of a source's rows were dropped."""
+
+
+def load(
+    source: Source,
+    *,
+    areas: str | os.PathLike[str] | None = None,
+    allowance: Allowance = OWN_FILE,
+    **options: Unpack[Options],
+) -> Corpus:
     """Read a corpus. Its `report` accounts for every row and tag.
 
     Parameters
     ----------
     source : path, DataFrame or "demo"
-        A table (CSV, TSV, Parquet, xlsx, JSON, JSON Lines or GeoJSON; text may be gzipped), a folder with
-        `users.*` and `labels.*`, or a saved corpus. "demo" is simulated.
+        A table (CSV, TSV, Parquet, a workbook, JSON; text may be gzipped), a map file (GeoJSON, GeoPackage,
+        shapefile, KML), a folder with `users.*` and `labels.*`, a saved corpus, or a zip of any of these.
+        "demo" is simulated.
+    areas : path, optional
+        A map file of your own polygons, whose names then serve as places.
     user_column, name_column, count_column, labeler_column : str, optional
         The column with that role, where its name does not show it; "none" for no column.
     tag_column : str or list of str, optional
     lat_column, lon_column, position_column : str, optional
         Two columns of coordinates, or one that holds both.
     place_column : str or list of str, optional
-        The town, then perhaps its state and country, for users without coordinates.
+        The town, the state, the country or several of them, for users without coordinates.
+    keep_column : str or list of str, optional
+        More columns whose values are to be places, as in "barrio=Palermo".
+    group_column : str, optional
+        What users are not independent within, such as a host or a chain; "none" for no column.
     encoding, sheet : str, optional
-        A text file's encoding; a workbook's sheet.
+        A text file's encoding; a workbook's sheet or a map file's layer.
     split : str, optional
         What separates the tags in a cell, or "none".
     text : {"tags", "lists"}, optional
@@ -55,6 +76,11 @@ def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[O
     -------
     Corpus
 
+    Warns
+    -----
+    LostRowsWarning
+        If over a fifth of the rows were dropped.
+
     Examples
     --------
     >>> table = pd.DataFrame({"tags": ["oil|energy", "Energy"], "city": ["Houston", "Denver"]})
@@ -62,17 +88,47 @@ def load(source: Source, *, allowance: Allowance = OWN_FILE, **options: Unpack[O
     ['energy', 'oil']
     """
     options = checked(options)
+    if is_imported(source):
+        corpus = _narrow(_reopen(source, allowance), options)
+    else:
+        # DuckDB is imported only now, so that a saved corpus opens without it.
+        from lsprof.importing.pipeline import read_corpus
+
+        corpus = read_corpus(_locate(source), options, allowance)
+        for warning in corpus.report.warnings if corpus.report else ():
+            warnings.warn(warning, LostRowsWarning, stacklevel=2)
+    return corpus if areas is None else corpus.with_areas(areas)
+
+
+def is_imported(source: Source) -> bool:
+    """Whether a source is the demo or a saved corpus, perhaps zipped, and not a table still to be read."""
+    if isinstance(source, str) and source == "demo":
+        return True
+    path = _locate(source)
+    return isinstance(path, Path) and (is_saved(path) or (archives.is_archive(path) and _holds_corpus(path)))
+
+
+def _holds_corpus(archive: Path) -> bool:
+    return archives.holds(archive, MANIFEST) and archives.holds(archive, "counts-*.parquet")
+
+
+def _reopen(source: Source, allowance: Allowance) -> Corpus:
     if isinstance(source, str) and source == "demo":
         from lsprof.simulation import demo
 
-        return _narrow(demo(), options)
-    source = _locate(source)
-    if isinstance(source, Path) and is_saved(source):
-        return _narrow(reopen(source), options)
-    # DuckDB is imported only now, so that a saved corpus opens without it.
-    from lsprof.importing.pipeline import read_corpus
+        return demo()
+    path = Path(_locate(source))
+    if path.is_dir():
+        return reopen(path)
+    from lsprof.importing.typed import check_size
 
-    return read_corpus(source, options, allowance)
+    with scratch_folder() as scratch:
+        folder = archives.unpack(path, scratch, allowance)
+        check_size(path.name, list(folder.glob("*.parquet")), allowance)
+        try:
+            return reopen(folder)
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), path.name)) from error
 
 
 def read_queries(
@@ -92,8 +148,8 @@ def read_queries(
     Returns
     -------
     DataFrame
-        `user, tag, count, lat, lon`, a row for each user and tag as typed. No user is dropped: one
-        without tags has a row with a missing tag, and one without a position has NaN coordinates.
+        `user, tag, count, lat, lon, country, state`, a row for each user and tag as typed. No user is
+        dropped: one without tags has a row with a missing tag, and one without a point has NaN coordinates.
         `stored_row` is the row of the corpus's user with that id, or -1.
     """
     from lsprof.importing.queries import read_profiles
@@ -120,6 +176,8 @@ def _locate(source: Source) -> Path | pd.DataFrame:
 def _narrow(corpus: Corpus, options: Options) -> Corpus:
     """Apply to a finished corpus the one option that still can apply: a higher `min_users`."""
     report = corpus.report or Report()
+    if set(map(fold, options.get("keep_column", ()))) <= set(map(fold, corpus.users)):
+        options.pop("keep_column", None)
     if late := [
         name for name, value in options.items() if name != "min_users" and value != report.options.get(name)
     ]:

@@ -28,6 +28,8 @@ class Options(TypedDict, total=False):
     count_column: str
     name_column: str
     labeler_column: str
+    group_column: str
+    keep_column: str | Sequence[str]
     encoding: str
     sheet: str
     split: str
@@ -40,7 +42,7 @@ class Options(TypedDict, total=False):
     min_labelers: int
 
 
-_LISTS = ("tag_column", "place_column", "stop_words", "protected")
+_LISTS = ("tag_column", "place_column", "keep_column", "stop_words", "protected")
 
 
 def checked(options: Mapping[str, Any]) -> Options:

@@ -16,6 +16,7 @@ from lsprof.importing.files import SUFFIXES, open_source, source_name
 from lsprof.importing.limiting import clean_tags, limit_tags
 from lsprof.importing.names import plain
 from lsprof.importing.options import MAX_TAGS_PER_USER, Allowance, Options
+from lsprof.importing.people import ROW_ID, users_sql
 from lsprof.importing.roles import Roles, find_roles
 from lsprof.importing.staging import Layout, stage
 from lsprof.importing.workspace import Workspace, workspace
@@ -23,14 +24,8 @@ from lsprof.importing.workspace import Workspace, workspace
 
 def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowance) -> Corpus:
     with workspace(source_name(source), allowance) as work:
-        work.report.options = dict(options)
-        tables = open_source(work, source, options)
-        roles = find_roles(work, tables, options)
-        layout = Layout(tables[0], tables[-1], roles)
-        if roles.tag:
-            _require_positions(layout)
-        work.begin(0.15, "Placing users and splitting tags")
-        stage(work, layout, options)
+        layout = stage_source(work, source, options)
+        roles = layout.roles
         work.begin(0.6, "Cleaning tags")
         cleaning = _cleaning(work, roles, options)
         names = clean_tags(work, cleaning)
@@ -39,7 +34,7 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
         _keep(work, kept)
         account(work, layout)
         if not len(kept):
-            raise nothing_left(work, source_name(source))
+            raise nothing_left(work, source_name(source), roles)
         files = _write_matrices(work, roles)
         for part, table in (
             ("tags", pd.DataFrame({"tag": [names[at] for at in kept]})),
@@ -48,18 +43,31 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
             files[part] = work.folder / f"final_{part}.parquet"
             table.to_parquet(files[part])
         work.close()  # its memory is free before the arrays take theirs
-        name, simulated = _identity(source)
-        return read_parts(files, cleaning, name=name, simulated=simulated, report=work.report)
+        name = _corpus_name(source)
+        return read_parts(files, cleaning, name=name, simulated=work.is_simulated, report=work.report)
 
 
-def _identity(source: Path | pd.DataFrame) -> tuple[str, bool]:
-    """The corpus's name, and whether the simulator wrote it."""
+def stage_source(
+    work: Workspace, source: Path | pd.DataFrame, options: Options, need_positions: bool = True
+) -> Layout:
+    """Open a source, give its columns their roles, and `stage` its rows."""
+    work.report.options = dict(options)
+    tables = open_source(work, source, options)
+    layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
+    if layout.roles.tag and need_positions:
+        _require_positions(layout)
+    work.begin(0.15, "Placing users")
+    stage(work, layout, options)
+    return layout
+
+
+def _corpus_name(source: Path | pd.DataFrame) -> str:
     if isinstance(source, pd.DataFrame):
-        return "table", False
+        return "table"
     name = source = source.resolve()
     while source.is_file() and name.suffix.lower() in SUFFIXES:
         name = name.with_suffix("")
-    return name.name, (source / "simulation.json").exists()
+    return name.name
 
 
 def _require_positions(layout: Layout) -> None:
@@ -71,7 +79,7 @@ def _require_positions(layout: Layout) -> None:
         raise InputError(
             f"Found no column of {axis} in {table.name}: name it with {option(name)}. {listing(table)}"
         )
-    if not roles.place:
+    if not (roles.place or roles.keep):
         raise InputError(
             f"Found no positions in {table.name}: "
             f"name them with {option('lat_column')} and {option('lon_column')}, "
@@ -120,9 +128,9 @@ def _keep(work: Workspace, terms: np.ndarray) -> None:
 def _write_matrices(work: Workspace, roles: Roles) -> dict[str, Path]:
     """The large parts of the corpus, laid out as in a saved one."""
     queries = {
-        "users": """
-            SELECT key AS user, coalesce(name, '') AS name, coalesce(people.place, '') AS place, lat, lon
-            FROM people SEMI JOIN kept_users USING (id) ORDER BY id""",
+        "users": f"""
+            SELECT * EXCLUDE {ROW_ID} FROM ({users_sql(work)})
+            SEMI JOIN kept_users ON {ROW_ID} = kept_users.id ORDER BY {ROW_ID}""",
         "counts": """
             SELECT kept_users.place AS row, kept_tags.place AS column, n AS count
             FROM totals JOIN kept_tags USING (term) JOIN kept_users ON totals.user = id ORDER BY 1, 2""",

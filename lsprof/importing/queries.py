@@ -9,11 +9,12 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
 from lsprof.importing.choosing import find_column
-from lsprof.importing.files import ENCODINGS, open_source, source_name
+from lsprof.importing.files import open_source, source_name
 from lsprof.importing.options import Allowance, Options, checked
-from lsprof.importing.people import report_positions
+from lsprof.importing.people import ROW_ID, report_positions, users_sql
 from lsprof.importing.roles import find_roles
 from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
+from lsprof.importing.text import ENCODINGS
 from lsprof.importing.workspace import Table, Workspace, workspace
 
 
@@ -27,6 +28,8 @@ def read_profiles(
             columns = checked({name: value for name, value in earlier.items() if "_column" in name})
             tables = open_source(work, source, columns | given, encodings)
             options = _fitting(earlier, tables) | given
+            used = corpus.report.columns if corpus.report else {}
+            work.decided["columns"] = {"tag": used.get("tag", [])}
             layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
             stage(work, layout, options, corpus.tags)
             for remark in _remarks(work):
@@ -46,10 +49,10 @@ def _fitting(earlier: dict[str, list[str] | str], tables: list[Table]) -> Option
     fitting = {}
     for option, value in earlier.items():
         names = value if isinstance(value, list) else [value]
-        if option.endswith("_column"):
+        if option.endswith("_column") and option not in ("keep_column", "group_column"):
             present = [name for name in names if any(find_column(table, name) for table in tables)]
             fitting[option] = present if isinstance(value, list) else next(iter(present), None)
-    return checked(fitting | {"split": earlier.get("split")})
+    return checked(fitting | {"split": earlier.get("split"), "group_column": "none"})
 
 
 def _remarks(work: Workspace) -> list[str]:
@@ -75,14 +78,15 @@ def _profiles(work: Workspace, layout: Layout) -> pd.DataFrame:
     key, view = layout.users.key(layout.roles.user), layout.users.view
     work.store("turns", f"SELECT {key} AS key, row_number() OVER () AS turn FROM {view}", in_order=True)
     frame = work.run(f"""
-        SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon FROM people
+        SELECT key AS user, tag, coalesce(n, 1) AS count, lat, lon, country, state
+        FROM (SELECT {ROW_ID} AS id, "user" AS key, lat, lon, country, state FROM ({users_sql(work)}))
         JOIN (SELECT key, min(turn) AS turn FROM turns GROUP BY 1) USING (key)
         LEFT JOIN (
             SELECT labels.user AS id, tag, sum(labels.n::DOUBLE * pieces.n) AS n
             FROM labels JOIN pieces USING (cell)
             WHERE coalesce(row_fault, {NO_POSITION}) = {NO_POSITION} GROUP BY 1, 2) USING (id)
         ORDER BY turn, tag""").df()
-    return frame.astype({"user": "str", "tag": "str"})
+    return frame.astype({"user": "str", "tag": "str", "country": "str", "state": "str"})
 
 
 def _own_ids(ids: pd.Series, source: pd.DataFrame, id_column: str | None) -> pd.Series:

@@ -1,34 +1,48 @@
 """Which column has which role."""
 
-import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
+from lsprof.errors import option
+from lsprof.importing import place_columns
 from lsprof.importing.choosing import Chooser, find_column
-from lsprof.importing.names import plain, usual_for
+from lsprof.importing.names import MISSING, plain, usual_for
 from lsprof.importing.options import Options
+from lsprof.importing.tag_columns import Candidate, blank_missing_cells, choose_tags
+from lsprof.importing.ticks import TICKED, join_ticks, ticked_columns
 from lsprof.importing.workspace import Table, Workspace
 
-_PROJECTED = re.compile(r"(?:^|\[)\s*-?\d{4}")
 # A weight or a frequency may be the user's own. It is a count only where users have several rows.
 _DOUBTFUL_COUNTS = ("weight", "frequency", "freq", "n", "times")
+_FEWEST_GROUPS = 20  # an `owner` that is only ever public or private is no group
+_REPORTED = "user label_user name tag count lat lon position place keep group labeler labeler_lat labeler_lon"
 
 
 @dataclass
 class Roles:
-    """The columns that have each role. `label_user` is the user column of the labels table."""
+    """The columns that have each role."""
 
     user: str | None = None
-    label_user: str | None = None
+    label_user: str | None = None  # the user column of the labels table
     name: str | None = None
     tag: list[str] = field(default_factory=list)
+    cells: list[str] = field(default_factory=list)  # `tag`, with its ticked columns joined into one
+    other_tags: list[Candidate] = field(default_factory=list)
     count: str | None = None
     lat: str | None = None
     lon: str | None = None
     position: str | None = None
-    place: list[str] = field(default_factory=list)
+    town: list[str] = field(default_factory=list)
+    state: str | None = None
+    country: str | None = None
+    keep: list[str] = field(default_factory=list)
+    group: str | None = None
     labeler: str | None = None
     labeler_lat: str | None = None
     labeler_lon: str | None = None
+
+    @property
+    def place(self) -> list[str]:
+        return [*self.town, *filter(None, (self.state, self.country))]
 
     @property
     def has_coordinates(self) -> bool:
@@ -39,7 +53,9 @@ class Roles:
         return bool(self.labeler_lat and self.labeler_lon)
 
     def to_dict(self) -> dict[str, list[str]]:
-        roles = asdict(self) | {"label_user": self.label_user != self.user and self.label_user}
+        roles = {role: getattr(self, role) for role in _REPORTED.split()}
+        if self.label_user == self.user:
+            del roles["label_user"]
         return {role: names if isinstance(names, list) else [names] for role, names in roles.items() if names}
 
 
@@ -52,10 +68,9 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
         roles.user = roles.label_user = users.user()
     else:
         roles.user, roles.label_user = _find_join(users, labels, options.get("user_column"))
+        labels.read_as_ids(roles.label_user)
+    users.read_as_ids(roles.user)
 
-    tags = [name for name in usual_for("tag", labels.free) if name != labels.label_of(roles.user)]
-    tags = tags or labels.guesses("tag", "tag")
-    roles.tag = labels.named("tag") or list(filter(None, [labels.take("tag", tags, rivals_matter=True)]))
     roles.labeler = labels.take("labeler")
     if roles.labeler:
         roles.labeler_lat, roles.labeler_lon = labels.take("labeler_lat"), labels.take("labeler_lon")
@@ -68,9 +83,14 @@ def find_roles(work: Workspace, tables: list[Table], options: Options) -> Roles:
     ]
     roles.count = labels.take("count", counts, rivals_matter=True)
 
-    _find_positions(users, roles, options)
+    _find_places(users, roles, options)
     label = [name for name in users.free if name == users.label_of(roles.user)]
     roles.name = users.take("name", label or None)
+    roles.group = _find_group(users, roles.user)
+    users.read_as_ids(roles.group)
+    taken = {roles.label_user, roles.lat, roles.lon, *(set(roles.keep) - set(usual_for("tag", roles.keep)))}
+    labels.free = [name for name in labels.free if name not in taken]
+    _find_tags(labels, roles)
     return roles
 
 
@@ -79,31 +99,56 @@ def _find_join(users: Chooser, labels: Chooser, typed: str | None) -> tuple[str 
     for chooser, other in ((users, labels), (labels, users)):
         if typed and not find_column(chooser.table, typed) and find_column(other.table, typed):
             del chooser.options["user_column"]
+    # A bare `id` in the labels table numbers the labels, if another column there can hold the users.
+    others = [
+        name for name in usual_for("user", labels.free) if plain(name).startswith("user") or "id" in name
+    ]
+    if typed and plain(typed) == "id" and others:
+        return users.user(), others[0]
     own = users.user(), labels.user()
     shared = [name for name in users.table.texts if name in labels.table.texts]
-    # A bare `id` in the labels table, beside a column that both tables have, numbers the labels.
     joins = [name for name in own[::-1] if name in shared and plain(name) != "id"]
     if not all(own) or plain(own[1] or "") == "id":
         joins += usual_for("name", shared)
     return (joins[0], joins[0]) if joins and not typed else own
 
 
-def _find_positions(users: Chooser, roles: Roles, options: Options) -> None:
-    # A GeoJSON point is the position, whatever the properties say, unless it is projected.
-    is_point = users.mostly("geometry", re.compile(r'"Point"').search) and not users.mostly(
-        "geometry", _PROJECTED.search
-    )
-    if "position_column" not in options and (not is_point or {"lat_column", "lon_column"} & options.keys()):
-        roles.lat, roles.lon = users.axis("lat"), users.axis("lon")
-    if not (roles.lat and roles.lon) and (position := users.position()):
-        roles.lat, roles.lon, roles.position = None, None, position
-    if "place_column" in options:
-        roles.place = users.named("place")
-    elif city := users.city():
-        roles.place = list(filter(None, (city, users.take("state"), users.take("country"))))
-    x, y = (find_column(users.table, axis) for axis in "xy")
-    if not (x and y) or roles.lat or roles.lon or roles.position or "place_column" in options:
-        return
-    # Projected x and y give way to towns; with nothing else to go by, they are refused by name later.
-    if not roles.place or not users.mostly(y, _PROJECTED.search):
-        roles.lat, roles.lon = y, x
+def _find_places(users: Chooser, roles: Roles, options: Options) -> None:
+    roles.lat, roles.lon, roles.position = place_columns.coordinates(users)
+    roles.town, roles.state, roles.country = place_columns.named_places(users, roles.has_coordinates)
+    if not (roles.lat or roles.lon or roles.position or "place_column" in options):
+        roles.lat, roles.lon = place_columns.x_and_y(users, bool(roles.place))
+    roles.keep = place_columns.kept_columns(users, roles.state)
+
+
+def _find_group(users: Chooser, user_column: str | None) -> str | None:
+    def makes_many_groups(name: str) -> bool:
+        cells = users.sample[name]
+        ids = users.sample[user_column] if user_column else range(len(cells))
+        # A user with a blank is a group of one.
+        groups = {
+            cell if cell and cell.lower() not in MISSING else (at,)
+            for at, cell in zip(ids, cells, strict=True)
+        }
+        is_plain = users.values(name) and not users.values(name)[0].startswith(("{", "["))
+        return bool(is_plain) and len(groups) >= min(_FEWEST_GROUPS, len(set(ids)) / 2)
+
+    usual = [name for name in usual_for("group", users.free) if not ticked_columns(users, [name])]
+    group = users.take("group", users.earlier("group") or list(filter(makes_many_groups, usual)))
+    if group and "group_column" not in users.options:
+        users.work.note(
+            f"Users with the same {group!r} count as one in tests of differences; "
+            f"{option('group_column', 'none')} counts each."
+        )
+    return group
+
+
+def _find_tags(labels: Chooser, roles: Roles) -> None:
+    roles.tag, roles.other_tags = choose_tags(labels)
+    ticked = ticked_columns(labels, [name for name in roles.tag if not usual_for("tag", [name])])
+    roles.cells = [name for name in roles.tag if name not in ticked]
+    for name in roles.cells:
+        blank_missing_cells(labels, name)
+    if ticked:
+        join_ticks(labels, ticked)
+        roles.cells.append(TICKED)

@@ -1,27 +1,29 @@
 """From the cells of the tag columns to raw tags. Each distinct cell is split once."""
 
 import re
-from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError, option
 from lsprof.importing.list_cells import items_as_json
-from lsprof.importing.names import plain
 from lsprof.importing.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
+from lsprof.importing.separators import Sample, cut_sample, find_separators, share_matching
+from lsprof.importing.ticks import TICKED
 from lsprof.importing.workspace import Table, Workspace, literal
 
 _SAMPLED_CELLS = 20_000
-_FEWEST_COMMA_LISTS = 3  # one or two may be tags such as "food, drink"
-_SEPARATORS = ("|", ";", "\n", ",", ":")  # the least likely to be part of a tag comes first
 _TYPED = {"\\n": "\n", "\\t": "\t", "space": " "}
 _WITH_COUNT = r"^(.*\S)\s*(?:[:=]\s*(\d+(?:\.\d+)?)|\((\d+)\))$"
 _BRACKETED = r"(?s)^\s*(\[.*\]|\{.*\}|\(\s*'.*\))\s*$"
 _SPACE = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 _JSON_STRINGS = r"""(regexp_full_match(tag, '\[\s*"[^{\[]*\]') AND json_valid(tag))"""
 _ITEMS = '[{"tag": "VARCHAR", "n": "DOUBLE"}]'
-Sample = list[tuple[str, int]]
+# For each style: a cell that has it, a cell with several tags, and a tag.
+_MARKED = {
+    "#a #b": (r"(?:^|[\s,;|])#[^\s#]", r"#[^\s#].*#[^\s#]", r"#([\pL\pN_](?:[\pL\pM\pN_+-]*[\pL\pM\pN+])?)"),
+    "<a><b>": (r"^\s*(?:<[^<>/][^<>]*>\s*)+$", r"<.*>", r"<([^<>]+)>"),
+}
 
 
 def cell_sql(table: Table, columns: list[str]) -> str:
@@ -33,66 +35,6 @@ def cell_sql(table: Table, columns: list[str]) -> str:
 
 def has_tag_sql(cell: str) -> str:
     return rf"""regexp_matches({cell}, '[^\s\pZ\x1f|;,\[\]{{}}"'']')"""
-
-
-def _share(sample: Sample, pattern: str) -> float:
-    return sum(n for cell, n in sample if re.search(pattern, cell)) / max(sum(n for _, n in sample), 1)
-
-
-def _recurrence(sample: Sample, separator: str) -> float:
-    """The share of the pieces that also occur in another cell: high for tags, low for parts of a phrase."""
-    pieces = [{piece.strip().casefold() for piece in cell.split(separator)} - {""} for cell, _ in sample]
-    cells_with = Counter(piece for cell in pieces for piece in cell)
-    cut = [
-        piece for (cell, _), found in zip(sample, pieces, strict=True) if separator in cell for piece in found
-    ]
-    return sum(cells_with[piece] > 1 for piece in cut) / max(len(cut), 1)
-
-
-def _pieces(sample: Sample, marks: list[str]) -> Sample:
-    cut = re.compile("|".join(map(re.escape, marks))).split
-    return [(text.strip(), n) for cell, n in sample for text in cut(cell) if text.strip()]
-
-
-def _also_separates(sample: Sample, marks: list[str], mark: str) -> bool:
-    """Whether what lies between `mark`s is nearly always a tag by itself, as when people type differently."""
-    pieces = {text.casefold() for text, _ in _pieces(sample, marks)}
-    joined = [(text, 1) for text in pieces if mark in text]
-    parts = [text in pieces for text, _ in _pieces(joined, [mark])]
-    return len(joined) >= (_FEWEST_COMMA_LISTS if mark == "," else 1) and sum(parts) >= 0.8 * len(parts)
-
-
-def _find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user: bool) -> list[str]:
-    shares = {mark: _share(sample, rf"\S\s*{re.escape(mark)}\s*\S") for mark in _SEPARATORS}
-    plural = plain(column).endswith("s")
-
-    def separates(mark: str) -> bool:
-        share, recurs = shares[mark], _recurrence(sample, mark) >= 0.3
-        if mark == ":":  # key:value, 16:9 and times of day are far commoner than lists with colons
-            return recurs and _share(sample, r":\s+\D") >= 0.5 and _share(sample, ":.*:") >= 0.3
-        if one_row_a_user:
-            return mark in "|;" or plural or recurs or (share >= 0.5 and mark != ",")
-        if share >= 0.5:
-            return mark != "," or plural or recurs
-        return recurs and (plural or mark == "|")
-
-    fitting = [mark for mark, share in shares.items() if share and separates(mark)]
-    best = next((mark for mark in fitting if 4 * shares[mark] >= max(map(shares.__getitem__, fitting))), None)
-    marks = [best] if best else []
-    if best:
-        for mark in [mark for mark in _SEPARATORS if shares[mark] and mark not in (best, ":")]:
-            if _also_separates(sample, marks, mark):
-                marks.append(mark)
-        work.note(
-            f"Split the cells of {column!r} at {quoted(marks)}; {option('split')} names another separator, "
-            "or none."
-        )
-    elif rival := next((mark for mark, share in shares.items() if share > (0.2 if mark == ":" else 0)), None):
-        example = quoted([next(cell for cell, _ in sample if rival in cell)])
-        work.note(
-            f"Kept cells of {column!r} such as {example} whole; {option('split', rival)} would split them."
-        )
-    return marks
 
 
 @dataclass(frozen=True)
@@ -107,14 +49,16 @@ class Splitter:
     def pieces(self, column: str, part: str) -> str:
         """SQL for the `cell`, `tag` and count `n` of each piece in one column's `part` of the cells."""
         whole = f"SELECT id AS cell, {part} AS tag, 1::DOUBLE AS n FROM cells"
-        if self.split and self.split.casefold() == "none":
+        if self.split and self.split.casefold() == "none" and column != TICKED:
             return whole
         sample = self.work.rows(f"""
             SELECT {part} AS part, sum(n) FROM cells WHERE trim(part) <> '' GROUP BY 1
             ORDER BY hash(part) LIMIT {_SAMPLED_CELLS}""")
         sample = [(cell, n) for cell, n in sample if cell not in self.known]
-        if _share(sample, _BRACKETED) < 0.5:
-            return self._cut(column, whole, sample)
+        if share_matching(sample, _BRACKETED) < 0.5 and column != TICKED:
+            return self._unmark(column, whole, sample)
+        if share_matching(sample, r"""^\s*\{.*['"](?:name|phone|email|addr:\w+)['"]\s*:"""):
+            self.work.note(f"Left the names, phones and addresses in {column!r} out of the tags.")
         listed = f"regexp_matches(tag, {literal(_BRACKETED)})"
         others = [(cell, n) for cell, n in sample if not re.search(_BRACKETED, cell)]
         return f"""
@@ -124,15 +68,42 @@ class Splitter:
             FROM ({whole}) WHERE {listed} AND NOT {_JSON_STRINGS}
             UNION ALL {self._cut(column, f"FROM ({whole}) WHERE NOT {listed}", others)}"""
 
+    def _unmark(self, column: str, cells: str, sample: Sample) -> str:
+        """Read `#a #b` and `<a><b>`, and cut any other cells."""
+        decided = self.work.decided["separators"]
+        for style, (has_marks, has_several, tag) in _MARKED.items():
+            is_marked = share_matching(sample, has_marks) >= 0.5 and share_matching(sample, has_several)
+            if self.split or not (is_marked or decided.get(column) == style):
+                continue
+            self.work.note(f"Read {column!r} as tags written like {style}; {option('split')} changes that.")
+            marked = f"regexp_matches(tag, {literal(has_marks)})"
+            found = (
+                f"SELECT cell, unnest(regexp_extract_all(tag, {literal(tag)}, 1)) AS tag, n FROM ({cells})"
+            )
+            decided.pop(column, None)
+            if (
+                share_matching(sample, r"^\s*[#<]") >= 0.5 or not is_marked
+            ):  # the other words of captions are no tags
+                others = [(cell, n) for cell, n in sample if not re.search(has_marks, cell)]
+                unmarked = self._cut(column, f"FROM ({cells}) WHERE NOT {marked}", others)
+                found += f" WHERE {marked} UNION ALL {unmarked}"
+            decided[column] = style
+            return found
+        return self._cut(column, cells, sample)
+
     def _cut(self, column: str, cells: str, sample: Sample) -> str:
         if self.split:
             marks = [_TYPED.get(self.split, self.split)]
         else:
-            marks = _find_separators(self.work, column, sample, self.one_row_a_user)
+            earlier = self.work.decided["separators"].get(column, [])
+            marks = find_separators(self.work, column, sample, self.one_row_a_user) or earlier
+            self.work.decided["separators"][column] = marks
         for mark in marks:
-            cells = f"SELECT cell, unnest(string_split(tag, {literal(mark)})) AS tag, n FROM ({cells})"
+            # OpenStreetMap's editors write a space as _, and so "a, b" as "a,_b".
+            text = f"replace(tag, {literal(mark + '_')}, {literal(mark)})" if mark in ",;" else "tag"
+            cells = f"SELECT cell, unnest(string_split({text}, {literal(mark)})) AS tag, n FROM ({cells})"
         # Beside no separator, "Category: 3" and "Best of (2019)" are likelier names than counts.
-        if not marks or _share(sample := _pieces(sample, marks), _WITH_COUNT) < 0.8:
+        if not marks or share_matching(sample := cut_sample(sample, marks), _WITH_COUNT) < 0.8:
             return cells
         example = quoted([next(text for text, _ in sample if re.search(_WITH_COUNT, text))])
         self.work.note(f"Read the numbers in {column!r}, as in {example}, as counts.")

@@ -8,9 +8,11 @@ from lsprof.errors import InputError, option
 from lsprof.importing import coordinates
 from lsprof.importing.choosing import listing
 from lsprof.importing.options import MAX_COUNT, Options
-from lsprof.importing.people import give_ids, place_users
+from lsprof.importing.people import choose_positions, give_ids
 from lsprof.importing.roles import Roles
+from lsprof.importing.sites import find_sites
 from lsprof.importing.splitting import Splitter, cell_sql, has_tag_sql, split_cells
+from lsprof.importing.tag_columns import offer
 from lsprof.importing.workspace import Table, Workspace
 
 # Why a row of `labels` is of no use; its `fault` is the position in this list, from 1.
@@ -44,8 +46,8 @@ def stage(work: Workspace, layout: Layout, options: Options, known_tags: Contain
         raise InputError(f"There are no rows below the header of {labels.name}.")
     if not roles.tag:
         raise InputError(
-            f"Found no column of tags in {labels.name}: name it with {option('tag_column')}. "
-            f"{listing(labels)}"
+            f"Cannot tell which column of {labels.name} holds the tags: name it with {option('tag_column')}."
+            f"{offer(roles.other_tags)} {listing(labels)}"
         )
     if users is not labels:
         for table, column in ((users, roles.user), (labels, roles.label_user)):
@@ -56,15 +58,22 @@ def stage(work: Workspace, layout: Layout, options: Options, known_tags: Contain
                 )
     elif not roles.user:
         give_ids(work, users, roles, options)
-    cell = cell_sql(labels, roles.tag)
-    place_users(work, users, roles, options, has_tag_sql(cell) if users is labels else "false")
+    cell = cell_sql(labels, roles.cells)
+    find_sites(work, users, roles, options, has_tag_sql(cell) if users is labels else "false")
+    choose_positions(work)
+    work.begin(0.35, "Splitting tags")
     rows, people = work.row("SELECT (SELECT sum(n) FROM sites), count(*) FROM people")
     if users is not labels:
         (rows,) = work.row(f"SELECT count(*) FROM {labels.view}")
     one_row_a_user = (rows or 0) < 1.2 * people
-    split_cells(labels, roles.tag, Splitter(work, options.get("split"), one_row_a_user, known_tags))
+    split_cells(labels, roles.cells, Splitter(work, options.get("split"), one_row_a_user, known_tags))
 
     _store_labels(work, labels, roles, cell)
+    work.decided["columns"] = {
+        "tag": roles.tag,
+        "keep": roles.keep,
+        "group": roles.to_dict().get("group", []),
+    }
 
 
 def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> None:
@@ -72,20 +81,21 @@ def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> Non
         _list_labelers(work, table, roles)
         labeler, join = "labelers.id", "LEFT JOIN labelers ON source.labeler = labelers.key"
     else:  # they are then only counted, a few to a tag, for which a 64-bit hash is as good as an id
-        labeler, join = "if(source.labeler IS NULL, NULL, hash(source.labeler))", ""
+        labeler, join = "if(source.labeler IS NULL, NULL, md5_number_lower(source.labeler))", ""
     # DuckDB cannot tell how long a text file is, and would otherwise hold it in memory as the join's table.
     work.run("SET disabled_optimizers = 'join_order,build_side_probe_side'")
     work.store(
         "labels",
         f"""SELECT people.id AS user, cells.id AS cell, try_cast(source.n AS FLOAT) AS n,
-                {labeler} AS labeler, people.lat IS NOT NULL AS placed,
+                {labeler} AS labeler, people.id IS NOT NULL AND people.fault IS NULL AS placed,
                 CASE WHEN overflows THEN 1 WHEN source.key IS NULL THEN 2 WHEN people.id IS NULL THEN 3
                     WHEN cells.id IS NULL THEN 4 WHEN source.n IS NULL THEN 5
                     WHEN source.n NOT BETWEEN {1 / MAX_COUNT} AND {MAX_COUNT} THEN 6
-                    WHEN people.lat IS NULL THEN 7
+                    WHEN people.fault IS NOT NULL THEN 7
                     END::TINYINT AS row_fault,
                 CASE WHEN row_fault = 2 THEN source.cell WHEN row_fault IN (5, 6) THEN written
-                    WHEN row_fault IS NOT NULL THEN '{work.user_prefix}' || source.key END AS example
+                    WHEN row_fault IS NOT NULL THEN '{work.user_prefix}' || source.key END AS example,
+                if(row_fault = 3, source.key, NULL) AS stranger
             FROM (
                 SELECT {table.key(roles.label_user)} AS key, {cell} AS cell,
                     {table.key(roles.labeler)} AS labeler, {table.text(roles.count)} AS written,
@@ -117,7 +127,7 @@ def _count_sql(work: Workspace, table: Table, column: str | None) -> str:
 
 
 def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:
-    """Make `labelers`. As with users, one at several positions gets the one on most rows."""
+    """Make `labeler_spots`, and from it `labelers`."""
     lat = coordinates.degrees(table, roles.labeler_lat, "first")
     lon = coordinates.degrees(table, roles.labeler_lon, "second")
     work.store(
@@ -128,6 +138,11 @@ def _list_labelers(work: Workspace, table: Table, roles: Roles) -> None:
                 FROM {table.view} GROUP BY 1, 2, 3)
             WHERE key IS NOT NULL""",
     )
+    choose_labelers(work)
+
+
+def choose_labelers(work: Workspace) -> None:
+    """Make `labelers`. As with users, one at several positions gets the one on most rows."""
     work.store(
         "labelers",
         """SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id, * FROM (

@@ -55,6 +55,7 @@ def _copy_sheets(work: Workspace, path: Path, unpacked_size: int, wanted: str) -
 def _choose(work: Workspace, copies: dict[str, Path], options: Options) -> list[Path]:
     """The sheet that was named, or a users and a labels sheet, or the one with the most familiar header."""
     by_key = {title.strip().casefold(): copy for title, copy in copies.items()}
+    work.sheets = list(copies)
     if named := options.get("sheet"):
         if named.strip().casefold() not in by_key:
             raise InputError(f"No sheet {named!r}; the workbook has {quoted(list(copies))}.")
@@ -66,6 +67,7 @@ def _choose(work: Workspace, copies: dict[str, Path], options: Options) -> list[
         for title, copy in copies.items()
     }
     filled = [title for title, rows in heads.items() if rows] or list(copies)[:1]
+    work.sheets = filled
     best = max(filled, key=lambda title: find_header(heads[title], options)[0])
     if others := [title for title in filled if title != best]:
         work.note(f"Read the sheet {best!r}, not {quoted(others)}; {option('sheet')} names another.")

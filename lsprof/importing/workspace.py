@@ -2,7 +2,7 @@
 
 import glob
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pandas as pd
 
 from lsprof import progress
 from lsprof.corpus.report import Report, quoted
@@ -31,6 +32,10 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def exact_path(path: Path) -> str:
     """A path for DuckDB's readers, which would take [ and * as wildcards."""
     return literal(glob.escape(str(path.absolute())))
@@ -45,6 +50,8 @@ class Table:
     texts: dict[str, str] = field(default_factory=dict)
     numbers: dict[str, str] = field(default_factory=dict)  # the columns that are stored as numbers
     overflows: str = "false"  # whether a row has more cells than the header
+    crs: dict[str, str] = field(default_factory=dict)  # each geometry column's projection, or ""
+    tag_columns: Sequence[str] = ()  # those that the format itself marks as tags
 
     def add(self, name: str, text: str, number: str | None = None) -> None:
         names = itertools.chain([name], (f"{name} ({copy})" for copy in itertools.count(2)))
@@ -72,6 +79,13 @@ class Workspace:
         self.folder, self.allowance = folder, allowance
         self.report = Report()
         self.is_numbered = False  # whether the users' ids are only the numbers of their rows
+        self.sheets: list[str] = []  # those of a workbook that hold anything, or a map file's layers
+        self.is_simulated = False
+        # Guesses, as JSON values. Those that are set beforehand, for rows that join a corpus, are repeated.
+        self.decided: dict[str, Any] = {"columns": {}, "separators": {}}
+        self.first_row = 0  # how many numbered rows came before this source
+        self.towns: pd.DataFrame | None = None  # the place names that were looked up
+        self.earlier_towns: pd.DataFrame | None = None  # those of earlier sources, which help to settle these
         self._step = 0.0, "Reading"
         self._runner = ThreadPoolExecutor(1)
         self.db = duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")})

@@ -22,10 +22,11 @@ FOUND = ("rows", "rows_with_position", "rows_with_tag", "rows_with_both", "raw_t
 
 
 @pytest.mark.parametrize("name", REAL_FILES)
-def test_real_files_need_only_their_tag_column_named(shared, name):
+def test_real_files_need_no_option(shared, name):
     column, answers = REAL_FILES[name]
-    found = lsprof.load(shared / "files" / name, tag_column=column).report.found
-    assert tuple(found[key] for key in FOUND) == answers
+    report = lsprof.load(shared / "files" / name).report
+    assert report.columns["tag"] == [column]
+    assert tuple(report.found[key] for key in FOUND) == answers
 
 
 @pytest.mark.parametrize(

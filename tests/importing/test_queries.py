@@ -18,7 +18,7 @@ def test_queries_reuse_the_corpus_options_and_drop_nobody(corpus):
     table = pd.DataFrame({"who": ["007", "007", "b", "c"], "about": ["Oils/new", "new", None, "gas"]})
     with pytest.warns(UserWarning, match="not a readable point"):
         found = read_queries(table.assign(lat=[30, 30, 30, None], lon=-95), corpus)
-    assert list(found) == ["user", "tag", "count", "lat", "lon", "stored_row"]
+    assert list(found) == ["user", "tag", "count", "lat", "lon", "country", "state", "stored_row"]
     assert rows(found) == [
         ("007", "Oils", 1, 30, -95),
         ("007", "new", 2, 30, -95),
@@ -48,7 +48,7 @@ def test_doubtful_and_unknown_towns_are_named(corpus):
         found = read_queries(table, corpus, user_column="mail")
     assert found["user"].tolist() == ["a", "b"]
     doubt, unknown = (str(note.message) for note in notes)
-    assert "ambiguous" in doubt and "Springfield → " in doubt and "'Housten'" in unknown
+    assert "several towns" in doubt and "Springfield → " in doubt and "'Housten'" in unknown
 
 
 @pytest.mark.filterwarnings("ignore:Queries")

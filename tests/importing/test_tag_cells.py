@@ -61,7 +61,7 @@ def test_separators_that_differ_from_row_to_row_all_split():
     cells = [([", "] * 7 + ["; "] * 2 + ["\n"])[row % 10].join(tags) for row, tags in enumerate(chosen)]
     corpus = load(**{"Areas of expertise": cells})
     assert profiles(corpus) == {str(row + 1): dict.fromkeys(tags, 1) for row, tags in enumerate(chosen)}
-    assert "Took 'Areas of expertise' as the tag column" in notes(corpus)
+    assert "Took 'Areas of expertise' (such as" in notes(corpus)
 
 
 def test_a_tag_that_merely_has_a_comma_stays_whole_and_the_option_is_named():
@@ -83,7 +83,7 @@ def test_several_tag_columns_are_each_split_in_their_own_way():
 
 
 def test_a_second_plausible_column_is_named():
-    assert "not 'category'; tag_column=" in notes(load(category=["a"], tags=["b"]))
+    assert "not 'category' (such as 'a'); tag_column=" in notes(load(category=["a"], tags=["b"]))
 
 
 def test_counts_add_up_and_unusable_ones_are_reported():

@@ -65,7 +65,7 @@ def test_a_nested_object(read):
 
 def test_each_unusable_position_has_its_reason():
     cells = ["29.75,-95.5"] * 5 + ["0,0", "-95.5,29.75", "95,200", "about 29.75,-95.5", "nan,1", None]
-    cells += ["POLYGON ((1 2, 3 4))", '{"type": "LineString", "coordinates": [[1, 2], [3, 4]]}']
+    cells += ["POLYGON ((1 2, 3", '{"type": "LineString", "coordinates": []}']
     corpus = load(position=cells)
     reasons = {"0,0": 1, "swapped": 1, "out of range": 1, "not a readable point": 4, "no position given": 1}
     assert {words: line(corpus, "users", words).count for words in reasons} == reasons
@@ -109,8 +109,8 @@ def test_towns_with_states_and_countries():
         state=["ME", "Oregon", None, None, None, "VT"],
         country=["US", "USA", "Brazil", None, "US", "US"],
     )
-    assert latitudes(corpus) == {"1": 44, "2": 46, "3": -24, "4": 34}
-    assert line(corpus, "users", "gazetteer").examples == ["Nowhereville, US", "Springfield, VT, US"]
+    assert corpus.users["lat"].round().fillna(0).tolist() == [44, 46, -24, 34, 0, 43]
+    assert line(corpus, "positions", "no such town").examples == ["Nowhereville, US → United States"]
 
 
 def test_an_ambiguous_town_goes_to_the_dominant_country_then_to_the_larger_town():

@@ -1,0 +1,52 @@
+"""A point inside each shape that a cell holds as WKT, WKB in hexadecimal or GeoJSON."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lsprof.errors import InputError
+
+SHAPE = (
+    r"(?i:^\s*(?:SRID=\d+;)?(?:(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*Z?M?\s*\()"
+    r"|^(?:\\x)?0[01][0-9a-fA-F]{40,}$|^\s*\{.*\x22(?:coordinates|geometries)\x22\s*:"
+)
+
+
+@lru_cache
+def _transformer(crs: str) -> Any:
+    import pyproj
+
+    try:
+        return pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+    except pyproj.exceptions.ProjError:
+        return None
+
+
+def require_known(crs: str, name: str) -> None:
+    if _transformer(crs) is None:
+        raise InputError(f"{name} is in an unknown projection ({crs[:60]!r}). Save it in WGS 84 (EPSG:4326).")
+
+
+def inner_points(cells: pa.ChunkedArray, declared: pa.ChunkedArray) -> pa.Array:
+    """Each cell's latitude and longitude, NaN if unreadable. Its own SRID beats the `declared` projection."""
+    import shapely
+
+    parts = cells.to_pandas().str.strip().str.extract(r"(?is)^(?:SRID=(\d+);|\\x)?(.*)")
+    texts = parts[1].to_numpy(object)
+    first = parts[1].str[0].to_numpy()
+    shapes = np.full(len(texts), None)
+    for parse, chosen in (
+        (shapely.from_geojson, first == "{"),
+        (shapely.from_wkb, first == "0"),
+        (shapely.from_wkt, (first != "{") & (first != "0")),
+    ):
+        shapes[chosen] = parse(texts[chosen], on_invalid="fix")
+    srids = np.maximum(shapely.get_srid(shapes), parts[0].fillna("0").astype(float))
+    x, y = shapely.bounds(shapely.point_on_surface(shapes)).T[:2]
+    for srid in np.unique(srids):
+        crs = f"EPSG:{srid:.0f}" if srid else declared[0].as_py()
+        if crs and (transformer := _transformer(crs)):
+            x[srids == srid], y[srids == srid] = transformer.transform(x[srids == srid], y[srids == srid])
+    return pa.FixedSizeListArray.from_arrays(np.column_stack([y, x]).ravel(), 2).cast(pa.list_(pa.float64()))
