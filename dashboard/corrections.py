@@ -29,7 +29,7 @@ def show(upload: Upload) -> None:
         text.notice(problem)
     if problem and not reading.columns.get("tag"):
         _tag_candidates(reading)
-    if reading.preview is None and not problem:  # a saved corpus, which is already read
+    if not reading.has_tables and not problem:  # a saved corpus, which is already read
         return
     with st.expander("Preview the file and correct how it is read", expanded=bool(problem)):
         for name, table in reading.preview.tables.items() if reading.preview else ():

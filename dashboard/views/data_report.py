@@ -80,7 +80,7 @@ def synonyms(session: CorpusSession, upload: Upload | None) -> None:
             return
         shown = found.head(_MOST_SYNONYMS_SHOWN).rename(columns=_SYNONYM_HEADINGS)
         chosen = found
-        if upload and upload.reading.preview:
+        if upload and upload.reading.has_tables:
             text.small("Select the rows that are right, and each tag is merged into the commoner one.")
             key = f"synonyms-{upload.reading.number}"
             rows = st.dataframe(shown, hide_index=True, key=key, on_select="rerun").selection["rows"]

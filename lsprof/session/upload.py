@@ -1,5 +1,6 @@
 """A visitor's own data: the files, how they are to be read, and what came of the last reading."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
-from lsprof.importing.loading import load
+from lsprof.importing.loading import LostRowsWarning, load
 from lsprof.importing.options import UPLOAD, checked
 from lsprof.session.corpus_session import CorpusSession
 from lsprof.session.jobs import Job
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 # These decide which table is read, and so which columns there are.
 _TABLE_OPTIONS = ("sheet", "encoding")
 _numbers = count()
+
+# The page shows this warning. It quotes the visitor's cells, which do not belong in the server's log.
+warnings.filterwarnings("ignore", category=LostRowsWarning, module=__name__)
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,11 @@ class Reading:
     problem: str = ""
     session: CorpusSession | None = None
     number: int = field(default_factory=lambda: next(_numbers), init=False)
+
+    @property
+    def has_tables(self) -> bool:
+        """False for a saved corpus, which cannot be read another way, and for a file that does not open."""
+        return bool(self.preview and self.preview.tables)
 
 
 class Upload:
