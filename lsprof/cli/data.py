@@ -1,16 +1,18 @@
 """`lsprof info`, `lsprof synonyms`, `lsprof import` and `lsprof fetch`."""
 
+import functools
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lsprof import progress
 from lsprof.cli.options import option_groups
 from lsprof.cli.output import note, write, write_table
-from lsprof.cli.reading import corpus_options
+from lsprof.cli.reading import corpus_options, load_options
+from lsprof.errors import InputError
 
 if TYPE_CHECKING:
     from lsprof.corpus.corpus import Corpus
@@ -78,28 +80,36 @@ def synonyms(
         note("Save these to a .txt file, delete the wrong ones, and give it to --aliases on import.")
 
 
-def _destination(
-    output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the corpus in.")],
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a corpus that is there.")] = False,
-) -> tuple[Path, bool]:
-    from lsprof.corpus.folder import require_room
-
-    # Before the reading, which may take minutes.
-    require_room(output.expanduser(), overwrite)
-    return output, overwrite
+@functools.wraps(corpus_options)
+def _unread(**given: Any) -> dict[str, Any]:
+    """DATA and its options, to be read only once the destination is known to be usable."""
+    return given
 
 
 @commands.command("import")
-@option_groups(destination=_destination, corpus=corpus_options)
+@option_groups(given=_unread)
 def import_(
-    corpus: "Corpus",
-    destination: tuple[Path, bool],
+    given: dict[str, Any],
+    output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the corpus in.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a corpus that is there.")] = False,
+    append: Annotated[bool, typer.Option("--append", help="Add DATA's rows to the corpus there.")] = False,
     output_format: Annotated[Format, typer.Option("--format", help="How to print the report.")] = "text",
 ) -> None:
     """Read and clean DATA once, save it as a corpus that opens quickly, and print the import report."""
-    folder = corpus.save(*destination)
+    from lsprof.corpus.folder import require_room
+    from lsprof.importing.appending import append_to
+
+    output = output.expanduser()
+    if append and overwrite:
+        raise InputError("Choose --append to keep the saved corpus's rows, or --overwrite to replace them.")
+    if append:
+        corpus = append_to(output, given["data"], **load_options(given))
+    else:
+        require_room(output, overwrite)
+        corpus = corpus_options(**given)
+        corpus.save(output, overwrite)
     _write_report(corpus, output_format)
-    note(f"Saved to {folder}.")
+    note(f"Saved to {output}.")
 
 
 @sources.command()

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ class Corpus:
         The caller's own polygons.
     """
 
-    users: OwnCopy = OwnCopy()  # noqa: RUF009
+    users: pd.DataFrame
     tags: Vocabulary
     counts: csr_array
     name: str = "corpus"
@@ -52,6 +52,9 @@ class Corpus:
     report: Report | None = None
     areas: Areas | None = None
     import_state: ImportState | None = None
+
+    if not TYPE_CHECKING:  # which would take the descriptor for a default
+        users = OwnCopy()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "users", complete_users(self.users))
@@ -134,6 +137,31 @@ class Corpus:
         folder = Path(folder).expanduser()
         save_corpus(folder, overwrite, **{field.name: getattr(self, field.name) for field in fields(self)})
         return folder
+
+    def add(self, source: str | os.PathLike[str] | pd.DataFrame, **options: Any) -> "Corpus":
+        """The corpus that importing this one's rows and some more, all at once, would give.
+
+        Parameters
+        ----------
+        source : path or DataFrame
+            A table, as `lsprof.load` takes it. Users who are already known need no position.
+        **options
+            Those of `lsprof.load` that name columns or say how to read them. By default the table is read
+            as the first was.
+
+        Returns
+        -------
+        Corpus
+            A new one, with any tags that now pass a limit and any spellings that now merge.
+
+        Warns
+        -----
+        UserWarning
+            If this corpus has not kept what it dropped, as one of format 1 has not.
+        """
+        from lsprof.importing.appending import add_rows  # reading is a later layer's job
+
+        return add_rows(self, source, **options)
 
     def find_place(self, place: PlaceLike) -> Region | None:
         """The region that a place stands for, looked for among this corpus's own places first.

@@ -49,7 +49,8 @@ def _commonest_first(uses: Mapping[str, int]) -> list[str]:
 
 def _whole_tags(cleaning: Cleaning, uses: Mapping[str, int]) -> Outcomes:
     own_keys = {label: cleaning.key(label) for label in uses}
-    known = {*own_keys.values(), *map(cleaning.key, cleaning.aliases.values())}
+    # A stop word counts even where it does not occur, or a later row could drop its plural.
+    known = {*own_keys.values(), *map(cleaning.key, [*cleaning.aliases.values(), *cleaning.stop_words])}
     outcomes = {label: cleaning.keys(label, known) for label in uses}
     # The dictionary knows "wine bars" as a plural and not "winebars", which must go the same way.
     changed = {own_keys[label]: outcomes[label] for label in sorted(uses) if outcomes[label][1]}

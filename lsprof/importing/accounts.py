@@ -8,14 +8,14 @@ from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout
 from lsprof.importing.tag_columns import offer
 from lsprof.importing.workspace import Workspace
 
-_ALL_DROPPED = "every tag was dropped"
+ALL_DROPPED = "every tag was dropped"
 _LOUD_SHARE = 0.2
-_KINDS = ("rows", "users", "positions", "raw tags", "tags")
+KINDS = ("rows", "users", "positions", "raw tags", "tags")
 
 
 def account(work: Workspace, layout: Layout) -> None:
     """Fill in the report, given `kept_tags` and `kept_users`."""
-    _account_for_rows(work, layout)
+    account_for_rows(work, layout)
     _account_for_users(work)
     report_positions(work)
     if work.row("SELECT max(tags) FROM kept_users")[0] == 1:
@@ -25,10 +25,10 @@ def account(work: Workspace, layout: Layout) -> None:
         )
     warn_of_losses(work.report, layout.roles)
     work.report.columns = layout.roles.to_dict()
-    work.report.lines.sort(key=lambda line: _KINDS.index(line.kind))
+    work.report.lines.sort(key=lambda line: KINDS.index(line.kind))
 
 
-def _account_for_rows(work: Workspace, layout: Layout) -> None:
+def account_for_rows(work: Workspace, layout: Layout) -> None:
     report = work.report
     work.store("kept_cells", "SELECT DISTINCT cell FROM links SEMI JOIN kept_tags USING (term)")
     rows, kept, usable, *found = work.row("""
@@ -57,7 +57,7 @@ def _account_for_rows(work: Workspace, layout: Layout) -> None:
                 AND id IN (SELECT cell FROM labels WHERE row_fault IS NULL)
             ORDER BY n DESC, cell LIMIT {EXAMPLES}""")
         report.add(
-            "rows", "dropped", _ALL_DROPPED, usable - kept, [cell.replace("\x1f", " ") for cell in examples]
+            "rows", "dropped", ALL_DROPPED, usable - kept, [cell.replace("\x1f", " ") for cell in examples]
         )
 
 
@@ -70,7 +70,7 @@ def _account_for_users(work: Workspace) -> None:
         for rule, count, examples in work.rows(f"""
             SELECT rule, sum(n), min_by(example, (-n, example), {EXAMPLES}) FROM (
                 SELECT coalesce(fault, if(id IN (SELECT labels.user FROM labels WHERE row_fault IS NULL),
-                        '{_ALL_DROPPED}', '{ROW_FAULTS[NO_TAG - 1]}')) AS rule,
+                        '{ALL_DROPPED}', '{ROW_FAULTS[NO_TAG - 1]}')) AS rule,
                     if(fault IS NULL OR shown IS NULL, '{work.user_prefix}' || key, shown) AS example,
                     count(*) AS n
                 FROM people ANTI JOIN kept_users USING (id) GROUP BY 1, 2)
@@ -94,7 +94,7 @@ def _main_cause(report: Report, roles: Roles) -> str:
     root, remedy = rows, ""
     if rows.rule == ROW_FAULTS[NO_POSITION - 1]:
         faults = [line for line in report.lines if line.kind == "users" and line.fate == "dropped"]
-        faults = [line for line in faults if line.rule not in (_ALL_DROPPED, ROW_FAULTS[NO_TAG - 1])]
+        faults = [line for line in faults if line.rule not in (ALL_DROPPED, ROW_FAULTS[NO_TAG - 1])]
         root = max(faults, key=lambda line: line.count, default=rows)
         used = quoted(list(filter(None, (roles.lat, roles.lon, roles.position, *roles.place))) or roles.keep)
         remedy = (
@@ -105,13 +105,13 @@ def _main_cause(report: Report, roles: Roles) -> str:
     elif rows.rule == ROW_FAULTS[NO_TAG - 1]:
         remedy = f" Tags were read from {quoted(roles.tag[:3])}; {option('tag_column')} names others."
         remedy += offer(roles.other_tags)
-    elif rows.rule == _ALL_DROPPED:
+    elif rows.rule == ALL_DROPPED:
         root = _largest_loss(report, "tags") or _largest_loss(report, "raw tags") or rows
     elif "user" in rows.rule:
         remedy = f" Ids were read from {roles.label_user!r}; {option('user_column')} names another column."
     elif "count" in rows.rule:
         remedy = f" Counts were read from {roles.count!r}; {option('count_column', 'none')} ignores them."
-    rule = f"{rows.rule}: {root.rule}" if rows.rule == _ALL_DROPPED and root is not rows else root.rule
+    rule = f"{rows.rule}: {root.rule}" if rows.rule == ALL_DROPPED and root is not rows else root.rule
     examples = f" (as with {quoted(root.examples[:2])})" if root.examples else ""
     return f"{rule}{examples}.{remedy}"
 

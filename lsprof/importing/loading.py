@@ -94,7 +94,7 @@ def load(
         # DuckDB is imported only now, so that a saved corpus opens without it.
         from lsprof.importing.pipeline import read_corpus
 
-        corpus = read_corpus(_locate(source), options, allowance)
+        corpus = read_corpus(locate(source), options, allowance)
         for warning in corpus.report.warnings if corpus.report else ():
             warnings.warn(warning, LostRowsWarning, stacklevel=2)
     return corpus if areas is None else corpus.with_areas(areas)
@@ -104,7 +104,7 @@ def is_imported(source: Source) -> bool:
     """Whether a source is the demo or a saved corpus, perhaps zipped, and not a table still to be read."""
     if isinstance(source, str) and source == "demo":
         return True
-    path = _locate(source)
+    path = locate(source)
     return isinstance(path, Path) and (is_saved(path) or (archives.is_archive(path) and _holds_corpus(path)))
 
 
@@ -117,7 +117,7 @@ def _reopen(source: Source, allowance: Allowance) -> Corpus:
         from lsprof.simulation import demo
 
         return demo()
-    path = Path(_locate(source))
+    path = Path(locate(source))
     if path.is_dir():
         return reopen(path)
     from lsprof.importing.typed import check_size
@@ -158,10 +158,10 @@ def read_queries(
     for name in given:
         if not name.endswith("_column") and name not in ("split", "sheet", "encoding"):
             raise InputError(f"Queries are cleaned as the corpus was, so {name} cannot apply to them.")
-    return read_profiles(_locate(source), corpus, allowance, given)
+    return read_profiles(locate(source), corpus, allowance, given)
 
 
-def _locate(source: Source) -> Path | pd.DataFrame:
+def locate(source: Source) -> Path | pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return source
     if not isinstance(source, str | os.PathLike) or source == "":

@@ -19,12 +19,13 @@ from lsprof.importing.options import MAX_TAGS_PER_USER, Allowance, Options
 from lsprof.importing.people import ROW_ID, users_sql
 from lsprof.importing.roles import Roles, find_roles
 from lsprof.importing.staging import Layout, stage
+from lsprof.importing.state import record_state
 from lsprof.importing.workspace import Workspace, workspace
 
 
 def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowance) -> Corpus:
     with workspace(source_name(source), allowance) as work:
-        layout = stage_source(work, source, options)
+        layout = _stage_source(work, source, options)
         roles = layout.roles
         work.begin(0.6, "Cleaning tags")
         cleaning = _cleaning(work, roles, options)
@@ -42,19 +43,18 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
         ):
             files[part] = work.folder / f"final_{part}.parquet"
             table.to_parquet(files[part])
+        state = record_state(work, roles, names, kept)
         work.close()  # its memory is free before the arrays take theirs
-        name = _corpus_name(source)
-        return read_parts(files, cleaning, name=name, simulated=work.is_simulated, report=work.report)
+        about = {"name": _corpus_name(source), "simulated": work.is_simulated, "report": work.report}
+        return read_parts(files, cleaning, import_state=state, **about)
 
 
-def stage_source(
-    work: Workspace, source: Path | pd.DataFrame, options: Options, need_positions: bool = True
-) -> Layout:
+def _stage_source(work: Workspace, source: Path | pd.DataFrame, options: Options) -> Layout:
     """Open a source, give its columns their roles, and `stage` its rows."""
     work.report.options = dict(options)
     tables = open_source(work, source, options)
     layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
-    if layout.roles.tag and need_positions:
+    if layout.roles.tag:
         _require_positions(layout)
     work.begin(0.15, "Placing users")
     stage(work, layout, options)
@@ -119,10 +119,14 @@ def _keep(work: Workspace, terms: np.ndarray) -> None:
     for user, tags in work.rows(f"""
         SELECT key, tags FROM kept_users JOIN people USING (id) WHERE tags > {MAX_TAGS_PER_USER}
         ORDER BY tags DESC, key LIMIT 1"""):
-        raise InputError(
-            f"User {user!r} has {tags:,} tags, and the limit is {MAX_TAGS_PER_USER:,}. "
-            f"Check {option('user_column')}, or raise {option('min_users')}."
-        )
+        raise too_many_tags(user, tags)
+
+
+def too_many_tags(user: str, tags: int) -> InputError:
+    return InputError(
+        f"User {user!r} has {tags:,} tags, and the limit is {MAX_TAGS_PER_USER:,}. "
+        f"Check {option('user_column')}, or raise {option('min_users')}."
+    )
 
 
 def _write_matrices(work: Workspace, roles: Roles) -> dict[str, Path]:

@@ -57,6 +57,7 @@ def test_marks_that_carry_meaning_keep_tags_apart(tags):
 def test_the_analysts_words_reach_every_spelling():
     uses = {"hip hop": 1, "hip-hop": 5, "co-op": 1, "coop": 2}
     assert merged(uses, stop_words=["hiphop"], protected=["co-op"]) == {"co-op": "co-op", "coop": "coop"}
+    assert merged({"fans": 1}, stop_words=["fan"]) == {}
     assert merged(uses, protected=["coop"])["co-op"] == "co-op"
     assert merged(uses, aliases={"hip-hop": "hip hop"})["hip-hop"] == "hip hop"
     assert merged(uses, aliases={"hip hop": "rap", "hiphop": "hip hop"})["hip-hop"] == "rap"

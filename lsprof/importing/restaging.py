@@ -1,0 +1,118 @@
+"""Staging added rows as a corpus's first rows were, and joining them to what its import held back."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.merging import merge_labels
+from lsprof.corpus.report import Report
+from lsprof.errors import InputError, option
+from lsprof.importing import state
+from lsprof.importing.choosing import find_column, listing
+from lsprof.importing.files import open_source
+from lsprof.importing.limiting import link_cells, total_applied
+from lsprof.importing.options import Options, checked
+from lsprof.importing.people import choose_positions
+from lsprof.importing.roles import Roles, find_roles
+from lsprof.importing.staging import Layout, choose_labelers, stage
+from lsprof.importing.text import ENCODINGS
+from lsprof.importing.workspace import Table, Workspace
+
+
+def stage_added(work: Workspace, source: Path | pd.DataFrame, corpus: Corpus, given: Options) -> Layout:
+    """`stage` a source, with the corpus's reading options and guesses wherever they fit it."""
+    report = corpus.report or Report()
+    earlier, ids, columns = report.options, work.decided.get("ids"), work.decided["columns"]
+    work.first_row = report.found.get("rows", 0)
+    encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
+    named = checked({name: value for name, value in earlier.items() if name.endswith("_column")})
+    tables = open_source(work, source, named | given, encodings)
+    options = _fitting(earlier, tables) | given
+    layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
+    work.begin(0.15, "Placing users")
+    stage(work, layout, options, corpus.tags)
+    if work.is_numbered and ids != "rows":  # a row's number could be the id of somebody else
+        raise InputError(
+            f"The corpus's users have ids, and none were found in {layout.users.name}: "
+            f"name them with {option('user_column')}. {listing(layout.users)}"
+        )
+    work.decided["columns"] |= {role: names for role, names in columns.items() if names}
+    return layout
+
+
+def _fitting(earlier: dict[str, Any], tables: list[Table]) -> Options:
+    def fits(column: str) -> bool:
+        return column.casefold() == "none" or any(find_column(table, column) for table in tables)
+
+    fitting = {"split": earlier.get("split")}
+    for name, value in earlier.items():
+        if name.endswith("_column"):
+            fitting[name] = list(filter(fits, value)) if isinstance(value, list) else fits(value) and value
+    return checked(fitting)
+
+
+def clean_all_tags(work: Workspace, corpus: Corpus) -> tuple[list[str], np.ndarray]:
+    """All cleaned tags, and the term that each of the corpus's now is. Also makes `links` and `renamed`."""
+    cleaning = corpus.tags.cleaning
+    work.store(
+        "all_raw_tags",
+        "SELECT tag, sum(n)::BIGINT AS n FROM (FROM earlier_raw_tags UNION ALL FROM raw_tags) GROUP BY 1",
+    )
+    old = {*corpus.tags, *work.column("SELECT DISTINCT tag FROM earlier_held WHERE tag IS NOT NULL")}
+    if cleaning.text == "tags":
+        # A new spelling may rename or join old tags, so all are cleaned together.
+        uses = dict.fromkeys(old, 0) | dict(work.rows("FROM all_raw_tags"))
+        cleaned = merge_labels(cleaning, uses, work.report)
+        now = {tag: next(iter(cleaned[tag]), tag) for tag in old}
+    else:
+        # Each list name is cleaned alone. Those met before are in the report already.
+        unreported = "SELECT tag, if(tag IN (SELECT tag FROM earlier_raw_tags), 0, n) FROM raw_tags"
+        cleaned = merge_labels(cleaning, dict(work.rows(unreported)), work.report)
+        now = {tag: tag for tag in old.union(corpus.tags.dropped["tag"] if corpus.import_state else ())}
+    names = link_cells(work, cleaned, now.values())
+    terms = {name: term for term, name in enumerate(names)}
+    renamed = {tag: terms[name] for tag, name in now.items()}
+    table = {
+        "tag": pa.array(list(renamed), pa.large_string()),
+        "term": pa.array(renamed.values(), pa.int32()),
+    }
+    work.db.register("renamed", pa.table(table))
+    return names, np.array([renamed[tag] for tag in corpus.tags], int)
+
+
+def join_held_labels(work: Workspace, roles: Roles, corpus: Corpus, has_labelers: bool) -> None:
+    """Make `people`, `labelers`, `applied` and `totals` anew, from the added and the held labels.
+
+    `people` then holds every user but those of the corpus whom nothing here concerns.
+    """
+    work.store(
+        "all_labels",
+        f"""{state.staged_labels(roles)}
+            UNION ALL SELECT key, term, labeler, n FROM earlier_held LEFT JOIN renamed USING (tag)""",
+    )
+    work.store("added_sites", "FROM sites ORDER BY ALL", in_order=True)
+    work.store("added_people", "SELECT id, key FROM people")
+    work.db.register("corpus_users", pa.table({"key": corpus.users["user"]}))
+    work.run("""
+        DROP VIEW people;
+        CREATE OR REPLACE VIEW sites AS FROM added_sites UNION ALL BY NAME FROM earlier_sites
+        WHERE key IN (SELECT key FROM all_labels UNION SELECT key FROM added_sites)
+            OR key NOT IN (FROM corpus_users)""")
+    choose_positions(work)
+    if has_labelers:
+        added = "UNION ALL BY NAME FROM labeler_spots" if roles.locates_labelers else ""
+        work.store("all_spots", f"FROM earlier_labeler_spots {added}")
+        work.run("""
+            DROP VIEW IF EXISTS labelers;
+            CREATE OR REPLACE VIEW labeler_spots AS
+            SELECT key, sum(n)::BIGINT AS n, lat, lon FROM all_spots GROUP BY ALL""")
+        choose_labelers(work)
+    state.place_labels(work, "FROM all_labels", has_labelers)
+    work.run("""
+        CREATE VIEW applied AS FROM placed_labels
+        WHERE placed_labels.user IS NOT NULL AND term IS NOT NULL""")
+    total_applied(work)
