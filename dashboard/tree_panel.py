@@ -1,27 +1,87 @@
-"""A place's tree on a page: a window of it, with its marks, that a click re-centres."""
+"""A place's tree on a page: the whole forest, or an outline around one tag. A click goes into either."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from lsprof.charts.tree import tree_outline
-from lsprof.contrast.tree_diff import moved_notes
-from lsprof.dashboard import panels, url
-from lsprof.folksonomy.locale import Locale
-from lsprof.folksonomy.window import tree_window
+from lsprof import Locale, charts
+from lsprof.dashboard import panels, text, url
+
+_SHAPES = {"forest": "Whole forest", "outline": "Around the tag"}
+_MOVED = "◆ has another parent globally, and not by chance."
+_KEYS = {
+    "forest": f"Broader tags are on the left, sized by their users here. Click one to open it. {_MOVED}",
+    "outline": f"Bars are each tag's similarity to its parent, and +N counts the tags below one. {_MOVED}",
+}
+
+
+def shape() -> str:
+    """Unless the visitor has chosen, the forest comes first, and a tag that is asked for gets its outline."""
+    view = url.current()
+    return view.tree or ("outline" if view.tag or view.top else "forest")
+
+
+def switch() -> None:
+    st.segmented_control(
+        "How to draw the tree",
+        list(_SHAPES),
+        format_func=_SHAPES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **url.bound("tree", shape()),
+    )
+
+
+def key() -> None:
+    text.small(_KEYS[shape()])
 
 
 def draw(name: str, locale: Locale, method: tuple[str, str], tag: str, colour: str, rows: int) -> None:
+    """The tree, about `rows` lines high, and under it why the tag is where it is."""
     with st.spinner("Building the tree"):
         tree = locale.folksonomy(*method)
-        skip = min(url.current().skip, len(tree))
-        window = tree_window(tree, None if url.current().top else tag, rows, skip)
-        moved = moved_notes(locale, window["tag"].dropna().unique(), *method)
+    if shape() == "forest":
+        _forest(name, locale, method, colour, rows)
+    else:
+        _outline(name, locale, method, tag, colour, rows)
+    text.plain(f"{{}} {text.literal(tree.why(tag))}", _whereabouts(tree.path(tag)))
+
+
+def _whereabouts(path: list[str]) -> str:
+    return f"{' › '.join(path)}:" if len(path) > 1 else f"“{path[0]}” is at the top."
+
+
+def _forest(name: str, locale: Locale, method: tuple[str, str], colour: str, rows: int) -> None:
+    tree, tags, view = locale.folksonomy(*method), locale.corpus.tags, url.current()
+    branch = view.branch if view.branch in tags else None
+
+    def go_into(point: dict[str, Any]) -> None:
+        if point["id"].isdigit():
+            clicked = tags[int(point["id"])]
+            url.change(tree="forest", tag=clicked, branch=clicked if tree.children(clicked) else branch)
+        elif point["id"].startswith(charts.MORE_ID):
+            parent = int(point["id"].removeprefix(charts.MORE_ID))
+            url.change(tree="outline", **({"top": True} if parent < 0 else {"tag": tags[parent]}))
+        else:
+            url.change(tree="forest", branch=branch and tree.parent(branch))
+
+    height = charts.ROW_HEIGHT * rows
+    chart = charts.forest_overview(
+        locale, branch, *method, height=height, levels=2, colour=colour, zoomable=False
+    )
+    panels.chart(name, chart, "All tags, from broad to narrow", go_into, locale.name)
+
+
+def _outline(name: str, locale: Locale, method: tuple[str, str], tag: str, colour: str, rows: int) -> None:
+    view = url.current()
+    chart, window = charts.tree_outline(
+        locale, None if view.top else tag, *method, rows - 1, colour, view.skip
+    )
 
     def centre(point: dict[str, Any]) -> None:
         row = window.iloc[round(point["y"])]
         target = {"top": True} if pd.isna(row["tag"]) else {"tag": row["tag"], "top": False}
         url.change(**target, skip=int(row["skip"]))
 
-    panels.chart(name, tree_outline(window, moved, colour), "The tags above and below the chosen one", centre)
+    panels.chart(name, chart, "The tags above and below the chosen one", centre, locale.name)

@@ -74,6 +74,8 @@ class View:
     pin: tuple[str, ...] | None = parameter(None, follows=("data",))
     skip: int = parameter(0, within=(0, 10**7), follows=("data", "tag", "at", "builder"))
     top: bool = parameter(False, follows=("data", "tag"))
+    tree: str | None = parameter(None, choices=("forest", "outline"))
+    branch: str | None = parameter(None, follows=("data", "tag"))
 
     # Compare
     by: str | None = parameter(None, follows=("data",))

@@ -20,6 +20,7 @@ from .folksonomy.tree import Folksonomy as Folksonomy
 from .geo.place import Place as Place
 from .geo.region import Region as Region
 from .geo.search import find_place as find_place
+from .importing.loading import LostRowsWarning as LostRowsWarning
 from .importing.loading import load as load
 from .profiling.profiler import Profiler as Profiler
 from .settings import Settings as Settings

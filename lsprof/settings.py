@@ -16,11 +16,12 @@ MEASURES: tuple[str, ...] = get_args(Measure)
 
 # Each is the module of that name in `lsprof.folksonomy.builders`, and is described by these words.
 BUILDERS = {
+    "subsumption": "Broader tags that cover it",
     "ms": "Most similar parent",
     "sc": "Keep the structure",
     "sc-exact": "Keep the structure, exactly",
 }
-DEFAULT_BUILDER = "sc"
+DEFAULT_BUILDER = "subsumption"
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,9 @@ def _pinned(session: CorpusSession, place: Region | None) -> list[Region]:
 def _tree(session: CorpusSession, locale: Locale, method: tuple[str, str], colour: str) -> str:
     panels.header(f"The tree of tags: {locale.name}", "tree", lambda: locale.folksonomy(*method).to_frame())
     tag = pickers.tag_box(session, "Search for a tag, or click one below", session.example().tag)
-    tree_panel.draw("tree", locale, method, tag, colour, rows=24)
+    tree_panel.switch()
+    tree_panel.draw("tree", locale, method, tag, colour, rows=22)
+    tree_panel.key()
     return tag
 
 

@@ -2,21 +2,26 @@
 
 from lsprof.charts.differences import difference_intervals, likeness_heat_map, share_gaps
 from lsprof.charts.evaluation import calibration_curve, estimates, labelling_curve, radius_curve
+from lsprof.charts.forest import MORE_ID, forest_overview, forest_svg
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.report import comparison_report
 from lsprof.charts.similarity import similarity_bars, weight_curve
 from lsprof.charts.sizes import count_bars
 from lsprof.charts.style import BLUE, GREY, place_colours, rgb
-from lsprof.charts.tree import local_tree
+from lsprof.charts.tree import ROW_HEIGHT, local_tree, tree_outline
 
 __all__ = [
     "BLUE",
     "GREY",
+    "MORE_ID",
+    "ROW_HEIGHT",
     "calibration_curve",
     "comparison_report",
     "count_bars",
     "difference_intervals",
     "estimates",
+    "forest_overview",
+    "forest_svg",
     "labelling_curve",
     "likeness_heat_map",
     "local_tree",
@@ -26,5 +31,6 @@ __all__ = [
     "rgb",
     "share_gaps",
     "similarity_bars",
+    "tree_outline",
     "weight_curve",
 ]

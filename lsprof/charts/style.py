@@ -1,6 +1,7 @@
 """What all figures share: colours, margins, and labels that stay text."""
 
 import html
+import textwrap
 from collections.abc import Iterable
 
 import plotly.graph_objects as go
@@ -33,6 +34,11 @@ def plain(text: str, most: int | None = None) -> str:
     text = text if most is None or len(text) <= most else f"{text[: most - 1]}…"
     # "%{" starts a field in hover templates, and "$" a formula.
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def wrapped(text: str, width: int = 48) -> str:
+    """A sentence as `plain` lines for a hover label, which plotly does not wrap."""
+    return "<br>".join(map(plain, textwrap.wrap(text, width, max_lines=8)))
 
 
 def figure(height: int, **layout: object) -> go.Figure:

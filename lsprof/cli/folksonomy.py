@@ -16,9 +16,9 @@ from lsprof.cli.options import (
     place_option,
     zone_options,
 )
-from lsprof.cli.output import note, progress_bar, write, write_table
+from lsprof.cli.output import note, write, write_table
 from lsprof.cli.reading import corpus_options
-from lsprof.settings import Settings
+from lsprof.settings import DEFAULT_BUILDER, Settings
 
 if TYPE_CHECKING:
     from lsprof.folksonomy.locale import Locale
@@ -29,7 +29,9 @@ commands = typer.Typer()
 def note_evidence(locale: "Locale") -> None:
     """Say which place was chosen, and how much of the result is local."""
     if locale.place:
-        note(f"{locale.name} ({locale.place.lat:.2f}, {locale.place.lon:.2f}): {locale.describe_evidence()}")
+        centre = locale.place.centre(locale.corpus.positions)
+        position = " ({:.2f}, {:.2f})".format(*centre) if centre else ""
+        note(f"{locale.name}{position}: {locale.describe_evidence()} {locale.place.note}".rstrip())
 
 
 @commands.command()
@@ -39,10 +41,10 @@ def tree(
     settings: Settings,
     at: str | None,
     measure: MeasureOption = "mconf",
-    builder: BuilderOption = "sc",
+    builder: BuilderOption = DEFAULT_BUILDER,
     output_format: Annotated[
-        Literal["text", "csv", "json", "graphml", "skos"],
-        typer.Option("--format", help="How to print the tree."),
+        Literal["text", "csv", "json", "graphml", "skos", "svg"],
+        typer.Option("--format", help="How to print the tree; svg is an overview for print."),
     ] = "text",
 ) -> None:
     """Print the tree of tags at a place."""
@@ -52,12 +54,18 @@ def tree(
     locale = Locale(corpus, at, settings)
     note_evidence(locale)
     folksonomy = locale.folksonomy(measure, builder)
-    if output_format in ("graphml", "skos"):
-        write((export.to_graphml if output_format == "graphml" else export.to_skos)(folksonomy))
+    if output_format == "svg":
+        from lsprof.charts import forest_svg
+
+        write(forest_svg(locale, measure, builder))
+    elif output_format == "graphml":
+        write(export.to_graphml(folksonomy))
+    elif output_format == "skos":
+        write(export.to_skos(folksonomy))
+    elif output_format == "text":
+        write_table(export.to_outline(folksonomy), "text")
     else:
-        write_table(
-            export.to_outline(folksonomy) if output_format == "text" else folksonomy.to_frame(), output_format
-        )
+        write_table(folksonomy.to_frame(), output_format)
 
 
 @commands.command()
@@ -96,14 +104,13 @@ def atlas(
     at: PlacesOption = [],  # noqa: B006 (typer copies it)
     places: Annotated[int, typer.Option(help="Without --at: how many of the densest places.")] = 25,
     measure: MeasureOption = "mconf",
-    builder: BuilderOption = "sc",
+    builder: BuilderOption = DEFAULT_BUILDER,
     overwrite: OverwriteOption = False,
     scheduler: SchedulerOption = None,
 ) -> None:
     """Write the trees of many places to Parquet."""
     from lsprof.folksonomy.atlas import write_atlas
 
-    with progress_bar() as progress:
-        how: dict[str, Any] = {"overwrite": overwrite, "scheduler": scheduler, "progress": progress}
-        written = write_atlas(corpus, output, at or places, settings, measure=measure, builder=builder, **how)
+    how: dict[str, Any] = {"measure": measure, "builder": builder, "overwrite": overwrite}
+    written = write_atlas(corpus, output, at or places, settings, scheduler=scheduler, **how)
     note(f"Wrote the trees of {len(written):,} places to {output}.")

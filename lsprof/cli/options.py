@@ -4,15 +4,20 @@ import functools
 import inspect
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lsprof.cli.output import note
 from lsprof.cli.paths import require_inputs_spared
 from lsprof.errors import InputError
 from lsprof.settings import BUILDERS, Decay, Measure, Settings
+from lsprof.units import say_distance
 
 if TYPE_CHECKING:
+    from lsprof.corpus.corpus import Corpus
+
     Builder = str
 else:
     Builder = Literal[*BUILDERS]
@@ -52,7 +57,7 @@ def zone_options(
         str | None,
         typer.Option(
             metavar="DISTANCE",
-            help="How far counts as local: 80km, 50mi, or miles. By default 50, or less in a one-city corpus.",
+            help="How far is local: 80km, 50mi, or miles. By default 50, or less in a one-city corpus.",
         ),
     ] = None,
     alpha: Annotated[float, typer.Option(help="How fast weight falls beyond the band.")] = Settings.alpha,
@@ -62,6 +67,13 @@ def zone_options(
     ] = Settings.shrink,
 ) -> Settings:
     return Settings(Settings.band if band is None else band, alpha, decay, shrink)  # type: ignore[arg-type]
+
+
+def _with_band_of(corpus: "Corpus", settings: Settings) -> Settings:
+    band = corpus.settings.band
+    if band != settings.band:
+        note(f"Nearly all users are in one area, so the band is {say_distance(band)}; --band changes it.")
+    return replace(settings, band=band)
 
 
 def option_groups(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -78,7 +90,10 @@ def option_groups(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]
         @functools.wraps(command)
         def run(**values: Any) -> None:
             require_inputs_spared(values)
+            has_default_band = values.get("band", "") is None
             built = {name: groups[name](**{key: values.pop(key) for key in members[name]}) for name in groups}
+            if has_default_band and "corpus" in built:
+                built["settings"] = _with_band_of(built["corpus"], built["settings"])
             command(**built, **values)
 
         parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in expanded]

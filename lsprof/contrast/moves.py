@@ -7,7 +7,7 @@ from lsprof.contrast.groups import users_per_tag
 from lsprof.contrast.sides import Sides
 from lsprof.contrast.terms import pair_terms
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.detours import ROOT
+from lsprof.folksonomy.edges import ROOT
 from lsprof.folksonomy.measures import PMI
 
 FALSE_MARK_CHANCE = 0.05  # for a whole tree

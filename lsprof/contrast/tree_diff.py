@@ -1,7 +1,7 @@
 """How the trees of places differ, and how much of that is chance."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -9,17 +9,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from lsprof import tables
+from lsprof import progress, tables
 from lsprof.arguments import whole_number
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.groups import users_per_tag
 from lsprof.contrast.moves import real_moves
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.index import index_of
 from lsprof.folksonomy import builders
+from lsprof.folksonomy.evidence import say_global_parent
 from lsprof.folksonomy.locale import Locale
-from lsprof.folksonomy.measures import measure_code
-from lsprof.folksonomy.rows import tag_totals, weigh
+from lsprof.settings import DEFAULT_BUILDER
 
 FEWEST_RESAMPLES, MOST_RESAMPLES = 5, 20
 # Resamples are cut down on large corpora, to about this many visits to pairs of tags for each place.
@@ -39,13 +38,12 @@ def global_parents(corpus: Corpus, measure: str, builder: str) -> np.ndarray:
 
 
 def moved_parents(
-    locale: Locale, tags: Iterable[str], measure: str = "mconf", builder: str = "sc"
+    locale: Locale, tags: Iterable[str], measure: str = "mconf", builder: str = DEFAULT_BUILDER
 ) -> pd.DataFrame:
     """Whether each tag's parent here differs from its global parent by more than chance.
 
-    A tag has `moved` if at least five users in the band carry it with its new parent, and the band differs
-    from everywhere else as `real_moves` tests it. The test is corrected for the whole tree, so the answer
-    does not depend on which tags are asked about.
+    The default builder changes a parent on evidence alone. The paper's builders' changes are put to
+    `real_moves`. Either way, the answer does not depend on which tags are asked about.
 
     Returns
     -------
@@ -54,9 +52,14 @@ def moved_parents(
     """
     corpus = locale.corpus
     columns = np.array([corpus.tags.column(tag) for tag in tags], np.int64)
-    new = locale.folksonomy(measure, builder).parents[columns]
-    old = new if locale.place is None else global_parents(corpus, measure, builder)[columns]
-    moved = real_moves(corpus, locale.in_band, ~locale.in_band, columns, new, old)
+    edges = locale.folksonomy(measure, builder).edges
+    new = edges.parents[columns]
+    if edges.global_parents is not None:
+        old = edges.global_parents[columns]
+        moved = new != old
+    else:
+        old = global_parents(corpus, measure, builder)[columns] if locale.weighted.is_local else new
+        moved = real_moves(corpus, locale.in_band, ~locale.in_band, columns, new, old)
     names = {"tag": columns, "parent": new, "global_parent": old}
     return pd.DataFrame(
         {name: corpus.tags.named(values) for name, values in names.items()} | {"moved": moved}
@@ -66,13 +69,16 @@ def moved_parents(
 def moved_notes(locale: Locale, tags: Iterable[str], measure: str, builder: str) -> dict[str, str]:
     """For each of these tags that has moved, a sentence on where it is globally."""
     table = moved_parents(locale, tags, measure, builder).query("moved")
-    homes = ("under " + table["global_parent"]).fillna("at the top")
-    return dict(zip(table["tag"], "Globally it is " + homes, strict=True))
+    homes = (say_global_parent(None if pd.isna(name) else name) for name in table["global_parent"])
+    return dict(zip(table["tag"], homes, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
 class TreeDiff:
-    """The differences between trees, over the tags that at least five users carry in both places.
+    """The differences between trees.
+
+    Agreement is over the tags that at least five users carry in both places. So are the changes in the
+    paper's trees. In the default tree they are all that its marks show, and all are real.
 
     Attributes
     ----------
@@ -111,17 +117,28 @@ def diff_trees(
         resamples = int(np.clip(_WORK_PER_PLACE / work, FEWEST_RESAMPLES, MOST_RESAMPLES))
     resamples = whole_number("resamples", resamples)
 
-    def rebuild(order: np.ndarray | slice, times: np.ndarray) -> list[np.ndarray]:
-        return [_parents(locale, locale.weights[order], times, measure, builder) for locale in locales]
+    def rebuild(order: np.ndarray | slice, repeats: np.ndarray | None = None) -> list[np.ndarray]:
+        redrawn = (
+            replace(
+                locale.weighted, weights=locale.weights[order], in_band=locale.in_band[order], repeats=repeats
+            )
+            for locale in locales
+        )
+        return [builders.build(weighted, measure, builder).parents for weighted in redrawn]
 
     def carried(assigned: np.ndarray) -> list[np.ndarray]:
         return [users_per_tag(corpus, assigned == position) >= MIN_USERS for position in range(len(locales))]
 
-    parents, known = [locale.folksonomy(measure, builder).parents for locale in locales], carried(group)
-    draws = (rng.poisson(size=len(group)) for _ in range(resamples))
-    stability = np.mean([np.equal(rebuild(slice(None), times), parents) for times in draws], axis=0)
+    edges = [locale.folksonomy(measure, builder).edges for locale in locales]
+    parents, known = [each.parents for each in edges], carried(group)
+    stability = np.zeros(np.shape(parents))
+    for done in range(resamples):
+        progress.report(done / resamples, "Rebuilding trees")
+        with progress.reporting_to(None):
+            stability += np.equal(rebuild(slice(None), rng.poisson(size=len(group))), parents)
+    stability /= resamples
     orders = (rng.permutation(len(group)) for _ in range(1 + resamples // 6))
-    shuffles = [(rebuild(order, np.ones(len(group))), carried(group[order])) for order in orders]
+    shuffles = [(rebuild(order), carried(group[order])) for order in orders]
 
     changes, agreement = [], []
     for a, b in combinations(range(len(locales)), 2):
@@ -130,22 +147,17 @@ def diff_trees(
         by_chance = np.concatenate([(trees[a] == trees[b])[kept[a] & kept[b]] for trees, kept in shuffles])
         shares = {"agreement": pd.Series(same).mean(), "chance_agreement": pd.Series(by_chance).mean()}
         agreement.append(places | {"tags": len(same)} | shares)
-        tags = np.flatnonzero(known[a] & known[b] & (parents[a] != parents[b]))
+        is_tested = edges[a].global_parents is not None
+        tags = np.flatnonzero((is_tested | (known[a] & known[b])) & (parents[a] != parents[b]))
         first, second = parents[a][tags], parents[b][tags]
-        real = real_moves(corpus, group == a, group == b, tags, first, second)
-        real |= real_moves(corpus, group == b, group == a, tags, second, first)
+        if is_tested:
+            real = np.ones(len(tags), bool)
+        else:
+            real = real_moves(corpus, group == a, group == b, tags, first, second)
+            real |= real_moves(corpus, group == b, group == a, tags, second, first)
         columns = {"parent_a": corpus.tags.named(first), "parent_b": corpus.tags.named(second)}
         columns |= {"stability_a": stability[a, tags], "stability_b": stability[b, tags], "real": real}
         changes.append(pd.DataFrame({"tag": corpus.tags.named(tags)} | places | columns))
     table = pd.concat(changes, ignore_index=True)
     order = np.lexsort((-table["stability_a"] * table["stability_b"], ~table["real"]))
     return TreeDiff(table.iloc[order].reset_index(drop=True), pd.DataFrame(agreement), resamples)
-
-
-def _parents(
-    locale: Locale, weights: np.ndarray, times: np.ndarray, measure: str, builder: str
-) -> np.ndarray:
-    """The tree with these weights, and with each user counted so many times."""
-    index, both = index_of(locale.corpus), np.column_stack([weights * times, times])
-    weighing = weigh(index, both, tag_totals(index, both), measure_code(measure), locale.settings.shrink)
-    return builders.build(index, weighing, builder).parents

@@ -8,15 +8,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lsprof.arguments import as_places
-from lsprof.batch import Progress, run_jobs
+from lsprof.batch import run_jobs
 from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError
 from lsprof.files import replacing
 from lsprof.folksonomy.locale import Locale
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place, PlaceLike
-from lsprof.geo.search import find_place
-from lsprof.settings import Settings
+from lsprof.geo import PlaceLike, Region, dense_places
+from lsprof.progress import Progress
+from lsprof.settings import DEFAULT_BUILDER, Settings
 
 
 def write_atlas(
@@ -26,20 +25,39 @@ def write_atlas(
     settings: Settings | None = None,
     *,
     measure: str = "mconf",
-    builder: str = "sc",
+    builder: str = DEFAULT_BUILDER,
     overwrite: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> list[Place | None]:
-    """Write the tree of each place (or of so many of the densest), and return the places.
+) -> list[Region | None]:
+    """Write the trees of many places to Parquet as they arrive, so that memory does not grow with them.
 
-    The columns are `corpus`, `place`, `lat`, `lon` and those of `Folksonomy.to_frame`. Trees are written as
-    they arrive, so memory does not grow with the number of places.
+    Parameters
+    ----------
+    corpus : Corpus
+    path : path
+        The file gets the columns `corpus`, `place`, `lat`, `lon` and those of `Folksonomy.to_frame`.
+    places : int, place or list of places
+        A number means so many of the densest.
+    settings : Settings, optional
+    measure, builder : str
+        As for `Locale.folksonomy`.
+    overwrite : bool
+        Replace a file that is there.
+    scheduler : str, optional
+        The address of a dask scheduler to run on.
+    progress : callable, optional
+        Called with the share done and the name of the step.
+
+    Returns
+    -------
+    list of Region
+        The places, with None for the global model.
     """
-    settings = settings or Settings()
+    settings = settings or corpus.settings
     if isinstance(places, Integral):
-        places = densest_places(corpus.points, settings.band, max(int(places), 0))
-    found = list(dict.fromkeys(map(find_place, as_places(places))))
+        places = dense_places(corpus.positions, settings.band, max(int(places), 0))
+    found = list(dict.fromkeys(map(corpus.find_place, as_places(places))))
     if not found:
         raise InputError("An atlas needs at least one place.")
     with replacing(Path(path), overwrite) as draft:
@@ -54,10 +72,10 @@ def write_atlas(
     return found
 
 
-def _tree_table(shared: tuple[Corpus, Settings, str, str], place: Place | None) -> pa.Table:
+def _tree_table(shared: tuple[Corpus, Settings, str, str], place: Region | None) -> pa.Table:
     corpus, settings, measure, builder = shared
     locale = Locale(corpus, place, settings)
     tree = locale.folksonomy(measure, builder).to_frame()
-    lat, lon = (place.lat, place.lon) if place else (float("nan"), float("nan"))
+    lat, lon = (place and place.centre(corpus.positions)) or (float("nan"), float("nan"))
     about = {"corpus": corpus.title, "place": locale.name, "lat": lat, "lon": lon}
     return pa.Table.from_pandas(tree.assign(**about)[[*about, *tree]], preserve_index=False)

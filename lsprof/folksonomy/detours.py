@@ -5,12 +5,11 @@ import heapq
 import numpy as np
 
 from lsprof.compiled import kernel
+from lsprof.folksonomy.edges import ROOT
 from lsprof.folksonomy.graph import BLOCK, FAR, NO_EDGE, Graph, edges_of, stored_edge
 from lsprof.folksonomy.measures import snap
 from lsprof.folksonomy.rows import RowSpace, row_space
 from lsprof.intrinsics import greater, lesser
-
-ROOT = -1
 
 _BRIDGES = 32
 _JUST_UNDER = 1 - 1e-9

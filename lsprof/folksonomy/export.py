@@ -4,9 +4,12 @@ import json
 import re
 from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 
-from lsprof.folksonomy.detours import ROOT
+from lsprof.folksonomy.edges import ROOT
+from lsprof.folksonomy.subsumption.choice import LEAST_FIT
+from lsprof.folksonomy.subsumption.shares import excess, wilson_lower
 from lsprof.folksonomy.tree import Folksonomy
 
 _DEEPEST_INDENT = 20
@@ -28,7 +31,11 @@ def xml_safe(text: str) -> str:
 
 
 def to_skos(tree: Folksonomy) -> str:
-    """A SKOS concept scheme in Turtle, with `skos:broader` from each tag to its parent."""
+    """A SKOS concept scheme in Turtle. Each edge has its evidence as a note.
+
+    The paper's builders give nearly every tag a parent. Only one that covers the tag is `skos:broader`, and
+    any other is `skos:related`.
+    """
     scheme = f"urn:lsprof:{quote(tree.title, safe='')}"
 
     def concept(tag: str) -> str:
@@ -42,19 +49,35 @@ def to_skos(tree: Folksonomy) -> str:
         "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .",
         f"<{scheme}> a skos:ConceptScheme ; skos:prefLabel {literal(tree.title)} .",
     ]
-    for row in tree.to_frame().itertuples():
-        above = f"skos:broader {concept(row.parent)}" if row.depth > 1 else f"skos:topConceptOf <{scheme}>"
-        label = f"skos:prefLabel {literal(row.tag)}"
-        lines.append(f"{concept(row.tag)} a skos:Concept ; {label} ; skos:inScheme <{scheme}> ; {above} .")
+    for row, is_broader in zip(tree.to_frame().itertuples(), _covers(tree), strict=True):
+        facts = ["a skos:Concept", f"skos:prefLabel {literal(row.tag)}", f"skos:inScheme <{scheme}>"]
+        if row.depth > 1:
+            facts.append(f"skos:{'broader' if is_broader else 'related'} {concept(row.parent)}")
+        if not is_broader:
+            facts.append(f"skos:topConceptOf <{scheme}>")
+        if row.why:
+            facts.append(f"skos:note {literal(row.why)}")
+        lines.append(f"{concept(row.tag)} {' ; '.join(facts)} .")
     return "\n".join(lines)
+
+
+def _covers(tree: Folksonomy) -> np.ndarray:
+    """For each row of the tree's table, whether it has a parent that the counts back."""
+    backed = tree.parents != ROOT
+    if tree.edges.global_parents is None:
+        users = np.maximum(tree.counts["users"].to_numpy(), 1)
+        lower = wilson_lower(tree.counts["support"].to_numpy() / users, users)
+        backed &= excess(lower, users[tree.parents] / tree.weighted.counted.sum()) >= LEAST_FIT
+    return backed[np.argsort(tree.edges.rank)]
 
 
 def to_outline(tree: Folksonomy) -> pd.DataFrame:
     """The tree's table in reading order, with each tag indented under its parent."""
-    frame, order, pending = tree.to_frame(), [], list(tree.child_columns(ROOT)[::-1])
+    order, pending = [], list(tree.child_columns(ROOT)[::-1])
     while pending:
         order.append(pending.pop())
         pending.extend(tree.child_columns(order[-1])[::-1])
-    frame = frame.iloc[tree.edges.rank[order]]
+    frame = tree.rows(np.array(order))
     indents = [" " * 2 * min(depth - 1, _DEEPEST_INDENT) for depth in frame["depth"]]
-    return frame.assign(tag=indents + frame["tag"]).drop(columns=["depth", "descendants"])
+    users = ["local_users", "users"] if tree.weighted.is_local else ["users"]
+    return frame.assign(tag=indents + frame["tag"])[["tag", *users, "similarity", "why"]]

@@ -12,15 +12,11 @@ from lsprof.arguments import as_list, whole_number
 from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.corpus.index import index_of
 from lsprof.folksonomy import builders
-from lsprof.folksonomy.measures import measure_code
-from lsprof.folksonomy.rows import LOCAL, TagTotals, Weighing, similarity_row, tag_totals, weigh
+from lsprof.folksonomy.rows import LOCAL, Weighing, similarity_row
 from lsprof.folksonomy.tree import Folksonomy
-from lsprof.geo.distance import miles_between, say_miles, unit_vectors
-from lsprof.geo.hubs import nearest_hub
-from lsprof.geo.place import Place, PlaceLike
-from lsprof.geo.search import GLOBAL, find_place
-from lsprof.geo.zone import zone_weights
-from lsprof.settings import Settings
+from lsprof.folksonomy.weighted import WeightedCorpus
+from lsprof.geo import GLOBAL, PlaceLike, Region, nearest_place
+from lsprof.settings import DEFAULT_BUILDER, Settings
 
 
 class Evidence(NamedTuple):
@@ -36,13 +32,22 @@ class Locale:
     Parameters
     ----------
     corpus : Corpus
-    at : str, (lat, lon), Place or None
-        The place. None or "global" gives every user weight 1.
+    at : str, (lat, lon), Region or None
+        Any place: a town, "Texas", "barrio=Palermo", "Norway+Sweden". None or "global" weighs all alike.
     settings : Settings, optional
+        By default, the corpus's own.
     without : str or iterable of str
         Users whose labels do not count.
+    only : array of bool, optional
+        A mask of the users who may count as local. The others still count globally.
     **changes
         Any of `band`, `alpha`, `decay` and `shrink`, over `settings`.
+
+    Attributes
+    ----------
+    place : Region or None
+    in_band, weights : ndarray
+        For each user: whether they are in the place, and their zone-of-indifference weight.
 
     Examples
     --------
@@ -59,18 +64,25 @@ class Locale:
         settings: Settings | None = None,
         *,
         without: str | Iterable[str] = (),
+        only: np.ndarray | None = None,
         **changes: float | str,
     ) -> None:
         require_corpus(corpus)
         self.corpus = corpus
-        self.place = find_place(at)
-        self.settings = replace(settings or Settings(), **changes)  # type: ignore[arg-type]
-        self._counted = np.ones(len(corpus.users), bool)
-        self._counted[[corpus.row(user) for user in as_list(without)]] = False
-        miles = self._miles()
-        self.in_band = (miles <= self.settings.band) & self._counted
-        self._weights = np.column_stack([zone_weights(miles, self.settings) * self._counted, self._counted])
-        self._weighings: dict[int, Weighing] = {}
+        self.place = corpus.find_place(at)
+        self.settings = replace(settings or corpus.settings, **changes)  # type: ignore[arg-type]
+        self.in_band = corpus.positions.members(self.place, self.settings)
+        self.weights = corpus.positions.weights(self.place, self.settings)
+        counted = np.ones(len(corpus.users), bool)
+        counted[[corpus.row(user) for user in as_list(without)]] = False
+        if only is not None or not counted.all():
+            kept = counted if only is None else counted & only
+            self.in_band, self.weights = self.in_band & kept, self.weights * kept
+        self.in_band.flags.writeable = self.weights.flags.writeable = False
+        is_local = self.place is not None or only is not None
+        self.weighted = WeightedCorpus(
+            corpus, self.weights, self.in_band, counted, self.settings.shrink, is_local
+        )
         self._trees: dict[tuple[str, str], Folksonomy] = {}
 
     def __repr__(self) -> str:
@@ -78,42 +90,86 @@ class Locale:
 
     @property
     def name(self) -> str:
-        return GLOBAL if self.place is None else self.place.name
-
-    @property
-    def weights(self) -> np.ndarray:
-        """Each user's zone-of-indifference weight."""
-        return self._weights[:, LOCAL]
+        if self.place is None:
+            return "everywhere else" if self.weighted.is_local else GLOBAL
+        return self.place.name
 
     @property
     def nbytes(self) -> int:
         """The memory that it holds at most, once one measure has been used."""
-        return 2 * self._weights.nbytes + 2 * self.in_band.nbytes + 400 * len(self.corpus.tags)
+        return 5 * self.weights.nbytes + 2 * self.in_band.nbytes + 600 * len(self.corpus.tags)
 
     def evidence(self) -> Evidence:
+        """How much of what this locale shows is local.
+
+        Returns
+        -------
+        Evidence
+            `users_in_band`, and their `weight_share`.
+        """
         users = int(self.in_band.sum())
         return Evidence(users, users / float(self.weights.sum()) if users else 0.0)
 
     def describe_evidence(self) -> str:
-        """`evidence` in a sentence, which offers another place where this one has no users."""
-        (users, share), band = self.evidence(), f"within {say_miles(self.settings.band)}"
+        """`evidence` in words.
+
+        Returns
+        -------
+        str
+            A sentence, which offers another place where this one has no users.
+        """
+        users, share = self.evidence()
+        if self.place is None:
+            return f"All {users:,} users count in full."
+        where = self.place.describe(self.settings)
         if users:
             counted = "1 user is" if users == 1 else f"{users:,} users are"
-            return f"{counted} {band}, with {share:.0%} of the weight."
-        return f"Nobody is {band}. The nearest place with data is {self.nearest_place_with_data()}."
+            return f"{counted} {where}, with {share:.0%} of the weight."
+        nearest = self.nearest_place_with_data()
+        return f"Nobody is {where}." + (f" The nearest place with data is {nearest}." if nearest else "")
 
-    def nearest_place_with_data(self) -> Place | None:
-        """The closest place whose band holds some users; None for the global model."""
-        return self.place and nearest_hub(self.corpus.points, self.place, self.settings.band)
+    def nearest_place_with_data(self) -> Region | None:
+        """The closest place that holds some users.
+
+        Returns
+        -------
+        Region or None
+            None for the global model.
+        """
+        return self.place and nearest_place(self.corpus.positions, self.place, self.settings)
 
     def similarity(self, first: str, second: str, measure: str = "mconf") -> float:
-        """The similarity of two tags here, from 0 to 1."""
+        """How alike two tags are here.
+
+        Parameters
+        ----------
+        first, second : str
+        measure : {"mconf", "cosine", "rbf", "pmi"}
+
+        Returns
+        -------
+        float
+            From 0 to 1.
+        """
         columns = (self.corpus.tags.column(first), self.corpus.tags.column(second))
         rarer, commoner = sorted(columns, key=lambda column: self.corpus.users_per_tag[column])
         return float(self.similarity_row(rarer, measure)[commoner])
 
     def neighbours(self, tag: str, measure: str = "mconf", top: int = 10) -> pd.DataFrame:
-        """The tags most similar to `tag` here, of those that share a user with it: `tag`, `similarity`."""
+        """The tags most similar to one here, of those that share a user with it.
+
+        Parameters
+        ----------
+        tag : str
+        measure : {"mconf", "cosine", "rbf", "pmi"}
+        top : int
+            The most to list.
+
+        Returns
+        -------
+        DataFrame
+            `tag` and `similarity`, the most similar first.
+        """
         top = whole_number("top", top)
         column = self.corpus.tags.column(tag)
         row = self.similarity_row(column, measure)
@@ -122,23 +178,55 @@ class Locale:
         best = best[row[best] > self.weighing(measure).floor]
         return pd.DataFrame({"tag": [self.corpus.tags[other] for other in best], "similarity": row[best]})
 
-    def folksonomy(self, measure: str = "mconf", builder: str = "sc") -> Folksonomy:
-        """The tree of all tags here, built once for each measure and builder."""
+    def folksonomy(self, measure: str = "mconf", builder: str = DEFAULT_BUILDER) -> Folksonomy:
+        """The tree of all tags here, built once for each measure and builder.
+
+        Parameters
+        ----------
+        measure : {"mconf", "cosine", "rbf", "pmi"}
+            The similarity that is shown on each edge. It shapes only the paper's trees.
+        builder : {"subsumption", "ms", "sc", "sc-exact"}
+            How parents are chosen. All but the first are the paper's.
+
+        Returns
+        -------
+        Folksonomy
+        """
         if (measure, builder) not in self._trees:
-            edges = builders.build(index_of(self.corpus), self.weighing(measure), builder)
-            tree = Folksonomy(self.corpus, self.name, measure, builder, edges, self._counted, self.in_band)
-            self._trees[measure, builder] = tree
+            edges = builders.build(self.weighted, measure, builder)
+            self._trees[measure, builder] = Folksonomy(self.weighted, self.name, measure, builder, edges)
         return self._trees[measure, builder]
 
     def carries(self, tag: str) -> np.ndarray:
-        """A mask of the corpus's users who carry the tag, wherever they are."""
+        """Who carries a tag, wherever they are.
+
+        Parameters
+        ----------
+        tag : str
+
+        Returns
+        -------
+        ndarray of bool
+            A mask of the corpus's users.
+        """
         index, mask = index_of(self.corpus), np.zeros(len(self.corpus.users), bool)
         slot = index.slot_of[self.corpus.tags.column(tag)]
         mask[index.carriers["user"][index.slot_start[slot] : index.slot_start[slot + 1]]] = True
         return mask
 
     def users_with(self, *tags: str) -> pd.DataFrame:
-        """The users in the band who carry every one of the tags, the named and richly tagged first."""
+        """The users here who carry some tags.
+
+        Parameters
+        ----------
+        *tags : str
+            A user must have them all.
+
+        Returns
+        -------
+        DataFrame
+            Rows of `corpus.users` without positions, the named and richly tagged first.
+        """
         among = np.logical_and.reduce([self.in_band, *map(self.carries, tags)])
         return self.corpus.search_users(limit=len(among), among=among).drop(columns=["lat", "lon"])
 
@@ -149,25 +237,13 @@ class Locale:
     @cached_property
     def frequencies(self) -> np.ndarray:
         """Each tag's weighted frequency, by vocabulary column."""
-        return self._totals.frequencies[index_of(self.corpus).slot_of, LOCAL]
+        return self.weighted.totals.frequencies[index_of(self.corpus).slot_of, LOCAL]
 
     @cached_property
     def weighted_users(self) -> np.ndarray:
         """The summed weight of each tag's users, by vocabulary column."""
-        return self._totals.users[index_of(self.corpus).slot_of, LOCAL]
+        return self.weighted.totals.users[index_of(self.corpus).slot_of, LOCAL]
 
     def weighing(self, measure: str) -> Weighing:
-        code = measure_code(measure)
-        if code not in self._weighings:
-            index = index_of(self.corpus)
-            self._weighings[code] = weigh(index, self._weights, self._totals, code, self.settings.shrink)
-        return self._weighings[code]
-
-    @cached_property
-    def _totals(self) -> TagTotals:
-        return tag_totals(index_of(self.corpus), self._weights)
-
-    def _miles(self) -> np.ndarray:
-        if self.place is None:
-            return np.zeros(len(self.corpus.users))
-        return miles_between(self.corpus.points, unit_vectors(self.place.lat, self.place.lon))
+        """The sums that the kernels need for one measure."""
+        return self.weighted.weighing(measure)

@@ -64,7 +64,7 @@ def row_space(index: CountIndex) -> RowSpace:
 
 
 def tag_totals(index: CountIndex, weights: np.ndarray) -> TagTotals:
-    return TagTotals(*run_in_threads(lambda code: _masses(index, weights, code), (PMI, MCONF)))
+    return TagTotals(*run_in_threads(lambda code: sum_by_tag(index, weights, code), (PMI, MCONF)))
 
 
 def weigh(index: CountIndex, weights: np.ndarray, totals: TagTotals, code: int, shrink: float) -> Weighing:
@@ -74,7 +74,7 @@ def weigh(index: CountIndex, weights: np.ndarray, totals: TagTotals, code: int, 
         # Summed in the kernels' order, so that a pair which everyone carries has a share of exactly 1.
         masses, scales = totals.users, np.cumsum(weights, axis=0)[-1]
     else:
-        masses = totals.frequencies if code == MCONF else _masses(index, factors, code)
+        masses = totals.frequencies if code == MCONF else sum_by_tag(index, factors, code)
         scales = np.full(2, mconf_scale(totals.frequencies[:, GLOBAL]))
     terms = np.column_stack([masses, _transform(code, masses, scales), totals.users[:, LOCAL]])
     floor = snap(formula(code, 0.0, 1.0, 0.0, 0.0, 1.0))
@@ -90,7 +90,7 @@ def _transform(code: int, masses: np.ndarray, scales: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _masses(index: CountIndex, factors: np.ndarray, code: int) -> np.ndarray:
+def sum_by_tag(index: CountIndex, factors: np.ndarray, code: int) -> np.ndarray:
     masses, cells, starts = np.zeros((len(index.slot_of), 2)), index.cells, index.user_start
     for user in range(len(factors)):
         both = factors[user, LOCAL], factors[user, GLOBAL]
@@ -186,15 +186,19 @@ def similarity_row(index: CountIndex, weighing: Weighing, column: int) -> np.nda
 
 
 @kernel
-def shared_users(index: CountIndex, chosen: np.ndarray, partners: np.ndarray) -> np.ndarray:
-    """How many `chosen` users carry each slot, and how many carry its partner (-1 for none) too."""
-    shared = np.zeros((2, len(partners)), np.int64)
-    last_carrier = np.full(len(partners) + 1, -1)
-    for user in chosen:
-        slots = index.cells[index.user_start[user] : index.user_start[user + 1]]["slot"]
-        for slot in slots:
-            last_carrier[slot] = user
-        for slot in slots:
-            shared[0, slot] += 1
-            shared[1, slot] += last_carrier[partners[slot]] == user
-    return shared
+def sum_by_edge(index: CountIndex, factors: np.ndarray, code: int, partners: np.ndarray) -> np.ndarray:
+    """Each slot's joint sum with its partner (-1 for none), for both columns of `factors`."""
+    sums, cells, starts = np.zeros((len(partners), 2)), index.cells, index.user_start
+    counts = np.zeros(len(partners) + 1)
+    for user in range(len(factors)):
+        both = factors[user, 0], factors[user, 1]
+        own = range(np.uint64(starts[user]), np.uint64(starts[user + 1]))
+        for position in own:
+            counts[cells[position]["slot"]] = cells[position]["count"]
+        for position in own:
+            slot = cells[position]["slot"]
+            other = counts[partners[slot]]
+            add_scaled(sums, 2 * slot, both, count_term(code, counts[slot], other) * (other > 0))
+        for position in own:
+            counts[cells[position]["slot"]] = 0
+    return sums

@@ -14,8 +14,8 @@ from lsprof.intrinsics import greater
 
 MOST_TAGS_FOR_EXACT_MEDIAN = 2000
 SAMPLED_PAIRS = 200_000
-# Rows are dealt into a fixed number of hands, so that no sum depends on the number of threads.
-HANDS = 16
+# Rows are split into a fixed number of chunks, so that no sum depends on the number of threads.
+N_CHUNKS = 16
 
 
 class Sweep(NamedTuple):
@@ -41,11 +41,11 @@ def sweep(
     sample = np.empty(len(sample_others))
     rank = np.empty(0, np.int64) if rank is None else rank
     square = np.empty((0, 0)) if square is None else square
-    hands = run_in_threads(
-        lambda hand: _sweep_rows(index, weighing, hand, rank, square, sample_start, sample_others, sample),
-        range(min(HANDS, size)),
+    chunks = run_in_threads(
+        lambda chunk: _sweep_rows(index, weighing, chunk, rank, square, sample_start, sample_others, sample),
+        range(min(N_CHUNKS, size)),
     )
-    centrality, strongest, best, best_rank = map(np.array, zip(*hands, strict=True))
+    centrality, strongest, best, best_rank = map(np.array, zip(*chunks, strict=True))
     threshold = float(np.median(sample)) if len(sample) else 0.0
     return Sweep(
         threshold, snap(centrality.sum(axis=0)), strongest.max(axis=0), *_best_offers(best, best_rank)
@@ -54,8 +54,8 @@ def sweep(
 
 def best_in_square(square: np.ndarray, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`Sweep.best` and `best_rank`, from the half that a sweep filled before the order was known."""
-    hands = run_in_threads(lambda hand: _offer_stored_rows(square, hand, rank), range(HANDS))
-    return _best_offers(*map(np.array, zip(*hands, strict=True)))
+    chunks = run_in_threads(lambda chunk: _offer_stored_rows(square, chunk, rank), range(N_CHUNKS))
+    return _best_offers(*map(np.array, zip(*chunks, strict=True)))
 
 
 def _best_offers(best: np.ndarray, best_rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +80,7 @@ def _threshold_pairs(size: int) -> tuple[np.ndarray, np.ndarray]:
 def _sweep_rows(
     index: CountIndex,
     weighing: Weighing,
-    hand: int,
+    chunk: int,
     rank: np.ndarray,
     square: np.ndarray,
     sample_start: np.ndarray,
@@ -97,7 +97,7 @@ def _sweep_rows(
     # Pairs that no user shares have the least similarity there is, so they are never edges and are skipped.
     # Centrality leaves out that floor, which is the same for every tag.
     floor, sums, values = weighing.floor, space.sums, space.values
-    for slot in range(hand, size, HANDS):
+    for slot in range(chunk, size, N_CHUNKS):
         if len(square):
             square[slot, : slot + 1] = 0
         terms = add_joint_sums(index, weighing, slot, False, sums)
@@ -140,10 +140,10 @@ def _offer_parents(
 
 
 @kernel
-def _offer_stored_rows(square: np.ndarray, hand: int, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _offer_stored_rows(square: np.ndarray, chunk: int, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     size = len(square)
     best, best_rank, slots = np.zeros(size), np.full(size, size), np.arange(size, dtype=np.uint32)
-    for slot in range(hand, size, HANDS):
+    for slot in range(chunk, size, N_CHUNKS):
         row, own_rank = square[slot], rank[slot]
         for first in range(0, slot, BLOCK):
             # Few values improve on a tag's best so far, and vector instructions rule out a block at once.

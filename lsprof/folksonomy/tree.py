@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 
 from lsprof import tables
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.index import index_of
-from lsprof.folksonomy.builders import Edges
-from lsprof.folksonomy.detours import ROOT
-from lsprof.folksonomy.rows import shared_users
+from lsprof.folksonomy.edges import ROOT, Edges
+from lsprof.folksonomy.evidence import edge_counts, reasons
+from lsprof.folksonomy.order import depths
+from lsprof.folksonomy.weighted import WeightedCorpus
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,15 +21,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Folksonomy:
-    """The tags' hierarchy at one place, as `Locale.folksonomy` builds it. Tags under ROOT have no parent."""
+    """The tags' hierarchy at one place, as `Locale.folksonomy` builds it. Tags at the top have no parent.
 
-    corpus: Corpus
+    Attributes
+    ----------
+    place_name, measure, builder : str
+    """
+
+    weighted: WeightedCorpus
     place_name: str
     measure: str
     builder: str
     edges: Edges
-    counted: np.ndarray  # a mask of the users who count as evidence
-    in_band: np.ndarray
 
     def __repr__(self) -> str:
         return f"<Folksonomy of {self.title}: {len(self):,} tags, {self.measure}, {self.builder}>"
@@ -41,68 +44,163 @@ class Folksonomy:
         return len(self.parents)
 
     @property
+    def corpus(self) -> Corpus:
+        return self.weighted.corpus
+
+    @property
     def title(self) -> str:
         return f"{self.corpus.title}, {self.place_name}"
 
     @property
     def parents(self) -> np.ndarray:
-        """Each tag's parent as a vocabulary column, and -1 under ROOT."""
-        return self.edges.parents
+        """Each tag's parent as a vocabulary column, and -1 at the top. It is read-only."""
+        parents = self.edges.parents.view()
+        parents.flags.writeable = False
+        return parents
 
     @property
-    def threshold(self) -> float:
-        """The median similarity: edges need more, and ROOT's edges have exactly this."""
+    def threshold(self) -> float | None:
+        """In the paper's trees, the median similarity: edges need more, and ROOT's have exactly this."""
         return self.edges.threshold
 
     def parent(self, tag: str) -> str | None:
-        """The tag's parent, or None under ROOT."""
+        """The tag above one.
+
+        Parameters
+        ----------
+        tag : str
+
+        Returns
+        -------
+        str or None
+            None for a tag at the top.
+        """
         column = self.parents[self.corpus.tags.column(tag)]
         return None if column == ROOT else self.corpus.tags[column]
 
     def children(self, tag: str | None = None) -> list[str]:
-        """The tag's children (ROOT's, for None), the most general first."""
+        """The tags just below one.
+
+        Parameters
+        ----------
+        tag : str, optional
+            By default, the tags at the top are listed.
+
+        Returns
+        -------
+        list of str
+            The largest or most general here first.
+        """
         columns = self.child_columns(ROOT if tag is None else self.corpus.tags.column(tag))
         return [self.corpus.tags[column] for column in columns]
 
     def path(self, tag: str) -> list[str]:
-        """The tags from just under ROOT down to `tag`."""
+        """A tag and its ancestors.
+
+        Parameters
+        ----------
+        tag : str
+
+        Returns
+        -------
+        list of str
+            From the top down to `tag`.
+        """
         columns = [self.corpus.tags.column(tag)]
         while self.parents[columns[-1]] != ROOT:
             columns.append(self.parents[columns[-1]])
         return [self.corpus.tags[column] for column in reversed(columns)]
 
     def route(self, start: str, end: str) -> list[str]:
-        """The tags on the way from `start` to `end`; empty if only ROOT joins them."""
+        """The way through the tree between two tags.
+
+        Parameters
+        ----------
+        start, end : str
+
+        Returns
+        -------
+        list of str
+            Both, and the tags between them; empty if they have no ancestor in common.
+        """
         up, down = self.path(start), self.path(end)
         shared = sum(a == b for a, b in zip(up, down, strict=False))
         return up[shared - 1 :][::-1] + down[shared:] if shared else []
 
+    def why(self, tag: str) -> str:
+        """The evidence for a tag's parent, in words.
+
+        Parameters
+        ----------
+        tag : str
+
+        Returns
+        -------
+        str
+            Empty for a tag at the top, unless it has a parent elsewhere.
+        """
+        return self.rows(np.array([self.corpus.tags.column(tag)]))["why"].item()
+
     def child_columns(self, column: int) -> np.ndarray:
+        """`children`, from and to vocabulary columns."""
         links = self._links
         return self._order[links.indices[links.indptr[column + 1] : links.indptr[column + 2]]]
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each tag, parents before their children.
 
-        The columns are `tag`, `parent` (missing under ROOT), `similarity`, `depth` (1 under ROOT),
-        `descendants`, and the users who carry the tag (`users`) or both it and its parent (`support`), in the
-        whole corpus and in the band (`local_users`, `local_support`).
+        Returns
+        -------
+        DataFrame
+            `tag`, `parent` (missing at the top), `similarity`, `depth` (1 at the top), `descendants`; the
+            users who carry the tag (`users`) or both it and its parent (`support`), in the whole corpus and
+            here (`local_users`, `local_support`); and `why`, the evidence in words.
         """
         return self._frame.copy()
 
     def to_networkx(self) -> "nx.DiGraph":
-        """A directed forest, with edges from parents to children. ROOT is left out: it is no tag."""
+        """The tree as a graph.
+
+        Returns
+        -------
+        networkx.DiGraph
+            A forest, with edges from parents to children and the columns of `to_frame` as attributes.
+        """
         import networkx as nx
 
-        graph = nx.DiGraph(
-            name=self.title, measure=self.measure, builder=self.builder, threshold=self.threshold
-        )
+        graph = nx.DiGraph(name=self.title, measure=self.measure, builder=self.builder)
+        if self.threshold is not None:
+            graph.graph["threshold"] = self.threshold
         for row in self._frame.to_dict("records"):
             graph.add_node(row["tag"], **{key: row[key] for key in ("depth", "users", "local_users")})
             if row["depth"] > 1:
-                edge = {key: row[key] for key in ("similarity", "support", "local_support")}
+                edge = {key: row[key] for key in ("similarity", "support", "local_support", "why")}
                 graph.add_edge(row["parent"], row["tag"], weight=row["similarity"], **edge)
         return graph
+
+    def rows(self, columns: np.ndarray) -> pd.DataFrame:
+        """The rows of `to_frame` for some vocabulary columns, and an empty one for ROOT."""
+        why = pd.array(reasons(self.counts, self.weighted, self.edges, columns), "str")
+        return self.counts.reindex(columns).assign(why=why).reset_index(drop=True)
+
+    @cached_property
+    def counts(self) -> pd.DataFrame:
+        """`to_frame` by vocabulary column, without the sentences. It is shared, so it must not be changed."""
+        parents = self.parents.tolist()
+        descendants = [0] * (len(self) + 1)  # the extra entry is ROOT's, which index -1 reaches
+        for column in self._order[::-1].tolist():
+            descendants[parents[column]] += descendants[column] + 1
+        similarity, users = edge_counts(self.weighted, self.edges, self.measure)
+        return pd.DataFrame(
+            {
+                "tag": self.corpus.tags.named(np.arange(len(self))),
+                "parent": self.corpus.tags.named(self.parents),
+                "similarity": similarity,
+                "depth": depths(self.parents) + 1,
+                "descendants": descendants[:-1],
+                **users,
+            }
+        )
 
     @cached_property
     def _order(self) -> np.ndarray:
@@ -116,27 +214,4 @@ class Folksonomy:
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
-        parents, order = self.parents.tolist(), self._order.tolist()
-        # The extra last entry is ROOT's, which index -1 reaches.
-        depth, descendants = [0] * (len(self) + 1), [0] * (len(self) + 1)
-        for column in order:
-            depth[column] = depth[parents[column]] + 1
-        for column in reversed(order):
-            descendants[parents[column]] += descendants[column] + 1
-        frame = pd.DataFrame(
-            {
-                "tag": self.corpus.tags.named(np.arange(len(self))),
-                "parent": self.corpus.tags.named(self.parents),
-                "similarity": self.edges.similarities,
-                "depth": depth[:-1],
-                "descendants": descendants[:-1],
-            }
-        )
-        for prefix, users in (("", self.counted), ("local_", self.in_band)):
-            frame[f"{prefix}users"], frame[f"{prefix}support"] = self._count_users(users)
-        return frame.iloc[order].reset_index(drop=True)
-
-    def _count_users(self, users: np.ndarray) -> np.ndarray:
-        index = index_of(self.corpus)
-        parent_slots = np.append(index.slot_of, ROOT)[self.parents[index.column_of]]
-        return shared_users(index, np.flatnonzero(users), parent_slots)[:, index.slot_of]
+        return self.rows(self._order)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lsprof.folksonomy.detours import ROOT
+from lsprof.folksonomy.edges import ROOT
+from lsprof.folksonomy.order import largest_in_subtree
 from lsprof.folksonomy.tree import Folksonomy
 
 _MOST_ANCESTORS = 4
@@ -16,14 +17,14 @@ def tree_window(tree: Folksonomy, focus: str | None = None, rows: int = 24, skip
 
     Children come by their in-band users, and `skip` pages through the focus's. Spare rows go to its siblings.
     The added columns are `indent`; `role`, one of "root", "above", "focus", "below", "beside" and "more";
-    and, on a "more" row, the number of `hidden` children of its `tag` and the `skip` that shows more.
+    and, on a "more" row, the number of its `tag`'s children still `hidden`, and the `skip` that shows them.
     """
-    frame, rank, tags = tree.to_frame(), tree.edges.rank, tree.corpus.tags
-    local_users = frame["local_users"].to_numpy()[rank]
+    tags, local_users = tree.corpus.tags, tree.counts["local_users"].to_numpy()
+    sizes = largest_in_subtree(tree.parents, local_users)
 
     def children(column: int) -> list[int]:
         columns = tree.child_columns(column)
-        return columns[np.argsort(-local_users[columns], kind="stable")].tolist()
+        return columns[np.argsort(-sizes[columns], kind="stable")].tolist()
 
     path = [ROOT, *(map(tags.column, tree.path(focus)) if focus is not None else ())]
     if len(path) > _MOST_ANCESTORS + 2:
@@ -44,7 +45,8 @@ def tree_window(tree: Folksonomy, focus: str | None = None, rows: int = 24, skip
         lines.append((child, level + 1, "below", 0, 0))
         lines += [(grandchild, level + 2, "below", 0, 0) for grandchild in further[child][:share]]
     if len(shown) < len(below):
-        lines.append((centre, level + 1, "more", len(below) - len(shown), (skip + len(shown)) % len(below)))
+        passed = skip + len(shown)
+        lines.append((centre, level + 1, "more", len(below) - passed, passed % len(below)))
 
     if centre != ROOT and (spare := rows - len(lines) - 1) > 0:
         siblings = [sibling for sibling in children(path[-2]) if sibling != centre]
@@ -55,11 +57,11 @@ def tree_window(tree: Folksonomy, focus: str | None = None, rows: int = 24, skip
     layout = pd.DataFrame(lines, columns=["column", "indent", "role", "hidden", "skip"])
     columns = layout.pop("column").to_numpy()
     layout.loc[0, "role"] = "root"
-    return frame.reindex(np.where(columns == ROOT, -1, rank[columns])).reset_index(drop=True).join(layout)
+    return tree.rows(columns).join(layout)
 
 
 def _share_out(wanted: list[int], room: int) -> list[int]:
-    """Deal rows one at a time to those who still want some."""
+    """Give rows one at a time to those who still want some."""
     shares = [0] * len(wanted)
     for _ in range(max(room, 0)):
         if open_ones := [number for number, share in enumerate(shares) if share < wanted[number]]:

@@ -7,7 +7,7 @@ from corpora import CITIES, load_all, random_labels
 from oracle import Oracle
 
 import lsprof
-from lsprof.folksonomy import builders, sweep
+from lsprof.folksonomy import pair_table, sweep
 from lsprof.settings import BUILDERS, MEASURES
 
 CASES = [
@@ -33,7 +33,7 @@ def test_every_measure_and_builder_equals_the_literal_definition(shape, at, sett
     locale = lsprof.Locale(load_all(labels), at, **settings)
     for a, b in combinations(oracle.tags, 2):
         assert locale.similarity(a, b, measure) == pytest.approx(oracle.similarity(a, b), abs=1e-9)
-    for builder in BUILDERS:
+    for builder in ("ms", "sc", "sc-exact"):
         tree = locale.folksonomy(measure, builder)
         assert parents(tree) == oracle.parents(builder), builder
         assert tree.to_frame()["tag"].tolist() == oracle.order()
@@ -92,24 +92,27 @@ def test_the_paths_for_large_vocabularies_give_the_same_tree(
 ):
     corpus = load_all(random_labels(9, users=400, tags=90, density=density))
     expected = lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder).to_frame()
-    monkeypatch.setattr(builders, limit, value)
+    monkeypatch.setattr(pair_table, limit, value)
     found = lsprof.Locale(corpus, CITIES[0]).folksonomy(measure, builder).to_frame()
     pd.testing.assert_frame_equal(found, expected, rtol=1e-6)
 
 
 def test_a_sampled_threshold_is_close_to_the_median(monkeypatch):
     corpus = load_all(random_labels(10, users=300, tags=101))
-    exact = lsprof.Locale(corpus).folksonomy().threshold
+    exact = lsprof.Locale(corpus).folksonomy(builder="sc").threshold
     monkeypatch.setattr(sweep, "MOST_TAGS_FOR_EXACT_MEDIAN", 10)
     monkeypatch.setattr(sweep, "_threshold_pairs", sweep._threshold_pairs.__wrapped__)
     assert exact > 0
-    assert lsprof.Locale(corpus).folksonomy().threshold == pytest.approx(exact, rel=0.01)
+    assert lsprof.Locale(corpus).folksonomy(builder="sc").threshold == pytest.approx(exact, rel=0.01)
 
 
 @pytest.mark.parametrize("measure", MEASURES)
-def test_leaving_users_out_equals_deleting_their_rows(measure):
+@pytest.mark.parametrize("builder", ["sc", "subsumption"])
+def test_leaving_users_out_equals_deleting_their_rows(measure, builder):
     labels = random_labels(11, users=90, density=0.4)
     gone = ["u3", "u17", "u40"]
-    without = lsprof.Locale(load_all(labels), CITIES[0], without=gone).folksonomy(measure)
-    deleted = lsprof.Locale(load_all(labels[~labels["user"].isin(gone)]), CITIES[0]).folksonomy(measure)
+    without = lsprof.Locale(load_all(labels), CITIES[0], without=gone).folksonomy(measure, builder)
+    deleted = lsprof.Locale(load_all(labels[~labels["user"].isin(gone)]), CITIES[0]).folksonomy(
+        measure, builder
+    )
     pd.testing.assert_frame_equal(without.to_frame(), deleted.to_frame())

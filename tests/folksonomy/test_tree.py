@@ -6,7 +6,8 @@ import pytest
 from corpora import CITIES, from_profiles, load_all, random_labels
 
 import lsprof
-from lsprof.folksonomy import builders, export
+from lsprof.folksonomy import export
+from lsprof.folksonomy.builders import sc_exact
 from lsprof.folksonomy.window import tree_window
 from lsprof.settings import BUILDERS, MEASURES
 
@@ -62,9 +63,7 @@ def test_fractional_and_huge_counts_are_not_squeezed():
 
 
 def test_jobs_that_are_too_large_are_refused_before_they_start():
-    wide = lsprof.Locale(
-        from_profiles({"a": {f"t{n}": 1 for n in range(builders.MOST_TAGS_FOR_SC_EXACT + 1)}})
-    )
+    wide = lsprof.Locale(from_profiles({"a": {f"t{n}": 1 for n in range(sc_exact.MOST_TAGS + 1)}}))
     with pytest.raises(lsprof.InputError, match="sc-exact builder takes at most"):
         wide.folksonomy(builder="sc-exact")
     assert len(wide.folksonomy(builder="ms")) == len(wide.corpus.tags)
@@ -73,7 +72,9 @@ def test_jobs_that_are_too_large_are_refused_before_they_start():
 def test_exports_keep_awkward_tags_as_text():
     tags = ['<b>"x"</b> & y', "ROOT", "=1+1", "a\\b"]
     tree = lsprof.Locale(
-        from_profiles({"a": dict.fromkeys(tags, 1), "b": {"ROOT": 1}, "c": {"y": 1}, "d": {"z": 1}})
+        from_profiles(
+            {user: dict.fromkeys(own, 1) for user, own in enumerate([tags, ["ROOT"], "y", "z"] * 9)}
+        )
     ).folksonomy()
     graph = nx.parse_graphml(export.to_graphml(tree))
     frame = tree.to_frame().dropna()

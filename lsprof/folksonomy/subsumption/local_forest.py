@@ -1,0 +1,106 @@
+"""The forest at a place: the global one, with the parents that local users really choose differently."""
+
+import numpy as np
+from scipy.special import rel_entr
+
+from lsprof.folksonomy.edges import ROOT
+from lsprof.folksonomy.measures import shrunk
+from lsprof.folksonomy.subsumption.choice import LEAST_FIT, best_first, grouped, is_backed, size_penalty
+from lsprof.folksonomy.subsumption.global_forest import GlobalForest
+from lsprof.folksonomy.subsumption.independence import independent_users
+from lsprof.folksonomy.subsumption.shares import LEAST_SHARE, LEAST_USERS, Shares, count_shares, excess
+from lsprof.folksonomy.weighted import WeightedCorpus
+
+LEAST_BAND_USERS = 5
+LEAST_Z = 3.3
+# Users beyond these limits would cost most of the time, and change next to nothing.
+LEAST_WEIGHT, MOST_USERS = 0.04, 50_000
+
+
+def local_shares(weighted: WeightedCorpus) -> Shares:
+    """The shares among the heaviest users; an even sample stands in where too many weigh the same."""
+    rows = np.flatnonzero((weighted.weights >= LEAST_WEIGHT) & independent_users(weighted.corpus))
+    if weighted.repeats is not None:
+        rows = np.repeat(rows, weighted.repeats[rows])
+    if len(rows) > MOST_USERS:
+        weights = weighted.weights[rows]
+        rows = rows[weights >= np.partition(weights, -MOST_USERS)[-MOST_USERS]]
+        rows = rows[np.linspace(0, len(rows) - 1, MOST_USERS).astype(int)]
+    return count_shares(
+        weighted.corpus, rows, weighted.weights[rows], weighted.in_band[rows], LEAST_BAND_USERS
+    )
+
+
+def local_parents(forest: GlobalForest, local: Shares, weighted: WeightedCorpus) -> np.ndarray:
+    """A tag moves to a better parent that has risen here, or away from its own if that has fallen."""
+    child, parent, users = local.child, local.parent, local.users
+    is_usual = parent == forest.parents[child]
+    is_candidate = (local.band_joint >= LEAST_BAND_USERS) & (
+        local.share >= max(LEAST_FIT, forest.least_share)
+    )
+    is_candidate &= ~forest.by_name[child] & (users[parent] > users[child])
+    has_risen = np.zeros(len(child), bool)
+    has_risen[is_candidate] = _has_risen(forest, local, np.flatnonzero(is_candidate))
+    has_fallen = _has_fallen(forest, local, np.flatnonzero(is_usual))
+    may_move = has_fallen.copy()
+    may_move[child[has_risen & ~is_usual]] = True
+    if not may_move.any():
+        return forest.parents
+
+    is_open = may_move[child] & (is_usual | has_risen | (is_candidate & has_fallen[child]))
+    pairs = np.flatnonzero(is_open)
+    overall = _global_shares(forest, child[pairs], parent[pairs])
+    share = shrunk(local.share[pairs], overall, users[child[pairs]], weighted.shrink)
+    fit = local.cover(pairs, share) - size_penalty(users, child[pairs], parent[pairs])
+    candidates = best_first(users, child[pairs], parent[pairs], fit)
+    pairs = np.flatnonzero(may_move[child])
+    pairs = pairs[local.share[pairs] > np.maximum(local.base[parent[pairs]], forest.least_share**2)]
+    likelier = grouped(child[pairs], parent[pairs])
+
+    parents, tags = forest.parents.copy(), np.flatnonzero(may_move)
+    for tag in tags[np.argsort(forest.rank[tags])].tolist():
+        usual, allowed = parents[tag], set(likelier(tag))
+        # No tag is allowed as its own ancestor, so no move makes a cycle.
+        fallback = ROOT if has_fallen[tag] and usual not in allowed else usual
+        backed = (each for each in candidates(tag) if each == usual or is_backed(parents, each, allowed))
+        parents[tag] = next(backed, fallback)
+    return parents
+
+
+def _has_risen(forest: GlobalForest, local: Shares, pairs: np.ndarray) -> np.ndarray:
+    """Whether each pair's share is above the global one, by more than the parent's local popularity gives."""
+    child, parent = local.child[pairs], local.parent[pairs]
+    overall = _global_shares(forest, child, parent)
+    bar = np.maximum(overall, _carried_over(forest, local, overall, parent))
+    return _z_score(local.share[pairs], bar, local.effective_users[child]) > LEAST_Z
+
+
+def _has_fallen(forest: GlobalForest, local: Shares, usual_pairs: np.ndarray) -> np.ndarray:
+    """For each tag, whether the share of its global parent is lower here than that parent's rarity gives."""
+    joint = np.maximum(LEAST_SHARE * local.users, LEAST_USERS)  # the most that an uncounted pair can have
+    joint[local.child[usual_pairs]] = local.joint[usual_pairs]
+    tags = np.flatnonzero((local.band_users >= LEAST_BAND_USERS) & (forest.parents != ROOT) & ~forest.by_name)
+    parent = forest.parents[tags]
+    overall = _global_shares(forest, tags, parent)
+    bar = np.minimum(overall, _carried_over(forest, local, overall, parent))
+    share = np.minimum(joint[tags] / local.users[tags], 1)
+    has_fallen = np.zeros(len(joint), bool)
+    has_fallen[tags] = _z_score(share, bar, local.effective_users[tags]) < -LEAST_Z
+    return has_fallen
+
+
+def _global_shares(forest: GlobalForest, child: np.ndarray, parent: np.ndarray) -> np.ndarray:
+    return np.maximum(forest.share_matrix[child, parent], LEAST_SHARE) if len(child) else np.empty(0)
+
+
+def _carried_over(forest: GlobalForest, local: Shares, overall: np.ndarray, parent: np.ndarray) -> np.ndarray:
+    """The local share that is as far beyond chance as the global one."""
+    base = local.base[parent]
+    return base + np.maximum(excess(overall, forest.shares.base[parent]), 0) * (1 - base)
+
+
+def _z_score(share: np.ndarray, expected: np.ndarray, users: np.ndarray) -> np.ndarray:
+    """The signed root of the binomial deviance, which stays near normal for few users and extreme shares."""
+    expected = np.clip(expected, 1e-9, 1 - 1e-9)
+    deviance = 2 * users * (rel_entr(share, expected) + rel_entr(1 - share, 1 - expected))
+    return np.sign(share - expected) * np.sqrt(np.maximum(deviance, 0))
