@@ -138,6 +138,7 @@ def open_delimited(work: Workspace, copy: Path, name: str, options: Options) -> 
             parallel = {not has_line_breaks and longest < _USUAL_ROW_BYTES},
             max_line_size = {max(longest + 1000, _USUAL_ROW_BYTES)},
             buffer_size = {max(2 * longest + 2000, 32_000_000)})
-        WHERE CASE WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true
+        WHERE CASE WHEN c0 BETWEEN '!' AND '_' OR c0 BETWEEN 'a' AND '~' THEN true  -- quicker than trim
+            WHEN trim(c0) NOT IN ('', '{_FENCE}', chr(9)) THEN true
             ELSE trim(concat({", ".join(cells[1:])})) <> '' END""")
     return table

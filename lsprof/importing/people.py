@@ -48,6 +48,15 @@ def _kept(work: Workspace, view: str) -> list[str]:
 def choose_positions(work: Workspace) -> None:
     """From `sites` make `people`, with a row a user. One without a `fault` is placed, if only in an area."""
     kept = list(map(identifier, _kept(work, "sites")))
+    numbered = "SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id"
+    if work.row("SELECT count(key) = count(DISTINCT key) FROM sites")[0]:  # there is nothing to choose
+        columns = "key, name, place, lat, lon, country, state, state_country, fault, by_name, remark"
+        work.store(
+            "people",
+            f"""{numbered}, {columns}, if(by_name OR fault IS NOT NULL, shown, NULL) AS shown, 1 AS spots,
+                {", ".join(kept)} FROM sites WHERE key IS NOT NULL""",
+        )
+        return
     work.store(
         "people",
         f"""WITH spots AS (
@@ -58,7 +67,7 @@ def choose_positions(work: Workspace) -> None:
                     min(shown) FILTER (by_name OR fault IS NOT NULL) AS shown,
                     {", ".join(f"min({name}) AS {name}" for name in kept)}
                 FROM sites WHERE key IS NOT NULL GROUP BY 1, 2, 3, 4, 5, 6)
-            SELECT (row_number() OVER (ORDER BY key) - 1)::INT AS id, * FROM (
+            {numbered}, * FROM (
                 SELECT key, min(name) OVER one AS name, place, lat, lon, country, state, state_country, fault,
                     by_name, remark, shown,
                     coalesce(nullif(count(lat) OVER one, 0), count(*) FILTER (fault IS NULL) OVER one)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import shapely
 
 from lsprof.errors import InputError
 
@@ -31,8 +32,6 @@ def require_known(crs: str, name: str) -> None:
 
 def inner_points(cells: pa.ChunkedArray, declared: pa.ChunkedArray) -> pa.Array:
     """Each cell's latitude and longitude, NaN if unreadable. Its own SRID beats the `declared` projection."""
-    import shapely
-
     parts = cells.to_pandas().str.strip().str.extract(r"(?is)^(?:SRID=(\d+);|\\x)?(.*)")
     texts = parts[1].to_numpy(object)
     first = parts[1].str[0].to_numpy()

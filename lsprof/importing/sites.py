@@ -39,15 +39,15 @@ def find_sites(work: Workspace, table: Table, roles: Roles, options: Options, ha
     """Make `sites`, the distinct rows as far as users go. One without a `fault` places its user."""
     first, second = (roles.position, None) if roles.position else (roles.lat, roles.lon)
     town = f"concat_ws(', ', {', '.join(map(table.key, roles.town)) or 'NULL'})"
+    groups = ", ".join(map(str, range(1, 9 + len(roles.keep))))
     work.store(
         "sightings",
-        f"""SELECT *, count(*) AS n, count(*) FILTER (has_tag) AS tagged FROM (
-                SELECT {table.key(roles.user)} AS key, {table.key(roles.name)} AS name, {town} AS town,
-                    coalesce({table.key(roles.state)}, '') AS state,
-                    coalesce({table.key(roles.country)}, '') AS country, {_kept_sql(table, roles)},
-                    {table.value(first)} AS first, {table.value(second)} AS second, {has_tag} AS has_tag
-                FROM {table.view} WHERE NOT {table.overflows})
-            GROUP BY ALL""",
+        f"""SELECT {table.key(roles.user)} AS key, {table.key(roles.name)} AS name, {town} AS town,
+                coalesce({table.key(roles.state)}, '') AS state,
+                coalesce({table.key(roles.country)}, '') AS country, {_kept_sql(table, roles)},
+                {table.value(first)} AS first, {table.value(second)} AS second,
+                count(*) AS n, count(*) FILTER ({has_tag}) AS tagged
+            FROM {table.view} WHERE NOT {table.overflows} GROUP BY {groups}""",
     )
     named = "position_column" in options or ("lat_column" in options and "lon_column" in options)
     coordinates.check_points(work, table, roles, named)

@@ -80,8 +80,8 @@ def _store_labels(work: Workspace, table: Table, roles: Roles, cell: str) -> Non
     if roles.locates_labelers:
         _list_labelers(work, table, roles)
         labeler, join = "labelers.id", "LEFT JOIN labelers ON source.labeler = labelers.key"
-    else:  # they are then only counted, a few to a tag, for which a 64-bit hash is as good as an id
-        labeler, join = "if(source.labeler IS NULL, NULL, md5_number_lower(source.labeler))", ""
+    else:
+        labeler, join = "source.labeler", ""
     # DuckDB cannot tell how long a text file is, and would otherwise hold it in memory as the join's table.
     work.run("SET disabled_optimizers = 'join_order,build_side_probe_side'")
     work.store(

@@ -65,7 +65,7 @@ class Table:
 
     def key(self, column: str | None) -> str:
         """A column as ids or names: trimmed, in one Unicode form, and NULL where blank."""
-        return f"nullif(nfc_normalize(trim({self.text(column)})), '')"
+        return f"nullif(nfc_normalize(trim({self.text(column)})), '')" if column else "NULL::VARCHAR"
 
     def value(self, column: str | None) -> str:
         """A column as it is stored, which saves writing numbers out only to parse them again."""
