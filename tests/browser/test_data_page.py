@@ -1,7 +1,8 @@
+import os
 import zipfile
 
 import pytest
-from dashboard_driver import chart_text, settle, visit
+from dashboard_driver import chart_text, running, settle, visit
 
 import lsprof
 
@@ -12,7 +13,7 @@ AWKWARD = ["=1+1", "<b>x</b>", "@@#x", "![a](b)", "'; drop"]
 
 def upload(page, name, text):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode("latin-1")}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").first.set_input_files(file)
 
 
 def test_a_semicolon_file_with_city_names_reaches_its_local_tree(page, address, browser):
@@ -34,13 +35,13 @@ def test_a_semicolon_file_with_city_names_reaches_its_local_tree(page, address, 
 
     with browser.new_context() as stranger:
         seen = visit(stranger.new_page(), f"{address}/data?data=upload").inner_text("body")
-    assert "demo (simulated) has" in seen and "gens" not in seen
+    assert "Upload it again" in seen and "gens" not in seen
 
 
 def test_columns_can_be_corrected_and_the_result_saved_with_tags_as_text(page, address, tmp_path):
     visit(page, f"{address}/data")
     upload(page, "shops.csv", "id,sells,lat,lon\n" + "".join(f"1,{tag},29.76,-95.37\n" for tag in AWKWARD))
-    page.get_by_text("Found no column of tags").wait_for()
+    page.get_by_text("which column of shops.csv holds the tags").wait_for()
     settle(page)
     box = page.locator(".stMultiSelect input").first
     box.fill("sells")
@@ -56,3 +57,22 @@ def test_columns_can_be_corrected_and_the_result_saved_with_tags_as_text(page, a
     with zipfile.ZipFile(download.value.path()) as archive:
         archive.extractall(tmp_path)
     assert lsprof.load(tmp_path / "corpus").tags.names == sorted(AWKWARD)
+
+
+def test_a_file_is_still_read_after_leaving_the_page_and_is_not_on_disk_after_sigterm(page, tmp_path):
+    rows = "".join(f"u{n},t{n % 50}|t{n % 7},29.76,-95.37\n" for n in range(60_000))
+    with running(env=os.environ | {"TMPDIR": str(tmp_path)}) as (address, server):
+        visit(page, f"{address}/data")
+        upload(page, "big.csv", f"user,tags,lat,lon\n{rows}")
+        page.get_by_text("You may go to another page").wait_for()
+        page.get_by_role("link", name="Evaluate").click()
+        page.get_by_text("60,000 users and 50 tags").wait_for()
+        assert "/evaluate" in page.url
+
+        page.get_by_role("link", name="Data").click()
+        page.get_by_text("big has 60,000 users").wait_for()
+        upload(page, "again.csv", f"user,tags,lat,lon\n{rows}")
+        page.get_by_text("You may go to another page").wait_for()
+        server.terminate()
+        server.wait(60)
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == []
