@@ -33,7 +33,7 @@ _OUTVOTES_ANY = 10**12  # rows
 
 def staged_labels(roles: Roles, condition: str = "true") -> str:
     """SQL for the `key`, `term`, `labeler` and `n` of the staged labels that a position could make usable."""
-    labeler, join = "labels.labeler", ""
+    labeler, join = "md5_number_lower(labels.labeler)", ""
     if roles.locates_labelers:
         labeler, join = "md5_number_lower(labelers.key)", "LEFT JOIN labelers ON labels.labeler = labelers.id"
     return f"""
