@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -78,8 +78,8 @@ def collect(
             keys = _keys([division.name, division.listed_name])
             # The District of Columbia is not Columbia.
             names[division.Index]["own"] |= keys if division.country == "US" else _with_short_forms(keys)
-    _add_natural_earth(names, divisions, shapes, pieces)
-    _add_iso_subdivisions(names, divisions)
+    by_code = _add_natural_earth(names, divisions, shapes, pieces)
+    _add_iso_subdivisions(names, divisions, by_code)
     for county in counties:
         country, state, _ = county["code"].split(".")
         if country in _NAMED_BY_PARTS and f"{country}.{state}" in rows:
@@ -105,7 +105,9 @@ def _add_country(names: dict[str, set[str]], country: Any) -> None:
 
 def _add_natural_earth(
     names: Names, divisions: pd.DataFrame, shapes: pd.DataFrame, pieces: pd.DataFrame
-) -> None:
+) -> dict[str, int]:
+    """Returns the states' rows by the ISO codes that Natural Earth has for them, some of them out of date."""
+    by_code = {}
     area = pd.Series(shapely.area(pieces["geometry"]))
     share_of_state = area / area.groupby(pieces["division"]).transform("sum")
     share_of_shape = area / area.groupby(pieces["shape"]).transform("sum")
@@ -116,6 +118,7 @@ def _add_natural_earth(
         if divisions["id"][piece.division] == country:
             continue
         if share_of_state[piece.Index] > 0.7:
+            by_code[shape["iso_3166_2"]] = piece.division
             found["other"] |= _keys(shape[["name", "name_en", "name_local", *translated]])
             if country in ("US", "CA", "AU", "MX", "IN"):
                 found["code"] |= _keys(shape[["postal", "abbrev"]])
@@ -124,9 +127,10 @@ def _add_natural_earth(
             found["part"] |= _keys(shape[["name", "name_en"]])
             if country in ("ES", "IT"):
                 found["other"] |= _keys([shape["region"]])
+    return by_code
 
 
-def _add_iso_subdivisions(names: Names, divisions: pd.DataFrame) -> None:
+def _add_iso_subdivisions(names: Names, divisions: pd.DataFrame, by_code: dict[str, int]) -> None:
     states = divisions[divisions["id"] != divisions["country"]]
     by_name = {
         (state.country, key): state.Index
@@ -134,6 +138,12 @@ def _add_iso_subdivisions(names: Names, divisions: pd.DataFrame) -> None:
         for state in states.itertuples()
         for key in names[state.Index][kind]
     }
+    by_part = {
+        (each.country, key): each.Index for each in states.itertuples() for key in names[each.Index]["part"]
+    }
+    children = defaultdict(list)
+    for listed in pycountry.subdivisions:
+        children[listed.parent_code].append((listed.country_code, fold(listed.name)))
     rows = {}
     for listed in sorted(pycountry.subdivisions, key=lambda each: (each.parent_code is not None, each.code)):
         # Such as "Catalunya [Cataluña]".
@@ -147,7 +157,13 @@ def _add_iso_subdivisions(names: Names, divisions: pd.DataFrame) -> None:
                 names[rows[listed.parent_code]]["code"].add(short_code)
             continue
         keys = [(listed.country_code, key) for key in sorted(_with_short_forms(spellings))]
-        if (row := next((by_name[key] for key in keys if key in by_name), None)) is not None:
+        row = next((by_name[key] for key in keys if key in by_name), by_code.get(listed.code))
+        if row is None:  # Normandie is the state that holds Calvados
+            votes = Counter(by_part[key] for key in children[listed.code] if key in by_part)
+            row = next(
+                (each for each, count in votes.items() if 2 * count > len(children[listed.code])), None
+            )
+        if row is not None:
             rows[listed.code] = row
             names[row]["other"] |= spellings | {fold(listed.code)}
             if short_code.isalpha() and len(short_code) > 1:

@@ -101,7 +101,16 @@ def _likeness(title: str, values: pd.Series) -> tuple[bool, ...]:
     is_plain_name = fold(title) == "name" and distinct >= min(2, len(values))
     tells_apart = is_plain_name or distinct > len(values) / 2
     is_long = values.str.len().median() > 3
-    return tells_apart, is_wordy, is_plain_name, is_called_name, distinct == len(values), is_long
+    is_measure = values.str.fullmatch(r"-?\d*\.\d+").any()
+    return (
+        not is_measure,
+        tells_apart,
+        is_wordy,
+        is_plain_name,
+        is_called_name,
+        distinct == len(values),
+        is_long,
+    )
 
 
 def _merged(geometries: Iterable[shapely.Geometry]) -> shapely.Geometry:

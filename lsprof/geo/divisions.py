@@ -90,6 +90,11 @@ class Divisions:
     def names(self) -> NameIndex:
         return NameIndex("division_names")
 
+    @cached_property
+    def by_full_name(self) -> dict[str, int]:
+        """The states' rows."""
+        return {self.full_name(row): row for row, state in enumerate(self.state) if state}
+
     def country_of(self, row: int) -> int:
         return self.rows[self.country[row], ""]
 

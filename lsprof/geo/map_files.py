@@ -1,10 +1,11 @@
 """The features of a map file, in degrees.
 
 GDAL chooses its driver by a file's content, and some drivers open other files or addresses. So it is given
-only what is plainly a GeoPackage, a shapefile or KML, and GeoJSON is read without it.
+only what is plainly a map of its own, and GeoJSON is read without it.
 """
 
 import json
+import re
 import warnings
 import zipfile
 from pathlib import Path
@@ -18,7 +19,8 @@ from lsprof.errors import InputError
 
 MOST_BYTES = 500_000_000
 
-_SIGNATURES = (b"SQLite format 3\0", b"\0\0\x27\x0a")  # a GeoPackage, a shapefile
+_BINARY = re.compile(rb"SQLite format 3\0.{52}GP|\0\0\x27\x0a|fgb.fgb\0", re.DOTALL)
+XML_MAP = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<[?!][^<>]*>)*<(?:kml|gpx)\b(?!.*(?:<OGR|gdal_))", re.DOTALL)
 _HEAD_BYTES = 4096
 _IN_ARCHIVES = (".shp", ".gpkg", ".kml")
 
@@ -54,7 +56,10 @@ def _read_file(path: Path) -> list[Features]:
         head = file.read(_HEAD_BYTES)
     if head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
         return [_read_geojson(json.loads(path.read_bytes()))]
-    return _read_layers(str(path.resolve())) if _is_for_gdal(head) else []
+    if not is_for_gdal(head):
+        return []
+    # pyogrio would take a ! in a path for part of an archive's address.
+    return _read_layers(path.read_bytes() if "!" in str(path.resolve()) else str(path.resolve()))
 
 
 def _read_archive(path: Path) -> list[Features]:
@@ -63,15 +68,16 @@ def _read_archive(path: Path) -> list[Features]:
         _check_size(sum(member.file_size for member in archive.infolist()), path)
         for name in archive.namelist():
             with archive.open(name) as file:
-                if name.lower().endswith(_IN_ARCHIVES) and _is_for_gdal(file.read(_HEAD_BYTES)):
+                if name.lower().endswith(_IN_ARCHIVES) and is_for_gdal(file.read(_HEAD_BYTES)):
                     layers += _read_layers(f"/vsizip/{{{path.resolve()}}}/{name}")
                 elif name.lower().endswith(".geojson") and "__MACOSX" not in name:
                     layers.append(_read_geojson(json.load(file)))
     return layers
 
 
-def _is_for_gdal(head: bytes) -> bool:
-    return head.startswith(_SIGNATURES) or (b"<kml" in head and b"<ogr" not in head.lower())
+def is_for_gdal(head: bytes) -> bool:
+    """Whether a file that starts so is a GeoPackage, a shapefile, FlatGeobuf, KML or GPX."""
+    return bool(_BINARY.match(head) or XML_MAP.match(head))
 
 
 def _read_geojson(document: dict[str, Any]) -> Features:
@@ -88,7 +94,7 @@ def _read_geojson(document: dict[str, Any]) -> Features:
     )
 
 
-def _read_layers(source: str) -> list[Features]:
+def _read_layers(source: str | bytes) -> list[Features]:
     import pyogrio
 
     layers = []

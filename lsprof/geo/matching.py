@@ -7,14 +7,15 @@ from typing import NamedTuple
 from lsprof.geo.distance import MILES_PER_DEGREE
 from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import Town
-from lsprof.geo.meanings import CITY_POPULATION, Meaning, Name, Needs
+from lsprof.geo.meanings import AREA_RENOWN, CITY_POPULATION, Meaning, Name, Needs, code_kind
 
 SAME_PLACE_MILES = 25
 # Lying in a named area is better evidence than lying near a named city, or being the area named again.
 _INSIDE, _NEARBY, _REPEATED = 1.0, 0.9, 0.5
 # In a list, a town this much smaller than the largest is more likely an unknown district of it.
 _LISTED_RATIO = 20
-_OTHER_NAME_RATIO, _WELL_KNOWN_POPULATION = 20, 200_000
+# How much larger a town must be, with a name that is not its own, to compete and to cast doubt.
+_WELL_KNOWN_RATIO, _WELL_KNOWN_POPULATION, _DOUBTING_RATIO = 40, 200_000, 6
 
 
 class Match(NamedTuple):
@@ -26,7 +27,7 @@ class Match(NamedTuple):
     support: float  # how well the other names bear it out
     agreeing: int  # how many of them do
     is_believed: bool
-    code: str  # "state" or "country", if it takes the last code in the text for one
+    code: str  # the `code_kind` that it takes the last code in the text for, if there is one
 
 
 Prior = Callable[[Match], float]
@@ -46,7 +47,7 @@ def find_matches(names: Sequence[Name], given: Sequence[Name] = ()) -> list[Matc
                 matches.append(match)
     matches = [each for each in matches if each.is_believed or each.meaning.needs < Needs.STATE]
     most = max((match.support for match in matches), default=0)
-    return _without_former_names([match for match in matches if match.support == most])
+    return _behind_own_names([match for match in matches if match.support == most])
 
 
 def binds(name: Name, follows: bool) -> bool:
@@ -81,13 +82,13 @@ def _match(
             met = max(met, Needs.STATE if is_state else Needs.COUNTRY)
             if holder.kind == "code":
                 codes[at] = holder
-                weight *= holder.weight / max(holder.population, 1000)
+                weight *= holder.weight / max(holder.population, 1000) / AREA_RENOWN
         elif at < in_text and meaning.town and _is_near(meaning.town, other):
             support.append(_NEARBY)
             met = max(met, Needs.COUNTRY)
         elif at in binding:
             return None
-    code = ("state" if known.state[codes[max(codes)].division] else "country") if codes else ""
+    code = code_kind(codes[max(codes)].division) if codes else ""
     return Match(meaning, position, weight, sum(support), len(support), met >= meaning.needs, code)
 
 
@@ -115,19 +116,32 @@ def _is_near(town: Town, name: Name) -> bool:
     )
 
 
-def _without_former_names(matches: list[Match]) -> list[Match]:
+def _behind_own_names(matches: list[Match]) -> list[Match]:
     """A town's own name comes before another's other name, unless that is as well known as Roma or Bombay."""
-    largest: dict[int, int] = {}
-    for match in matches:
+    bearers: dict[int, Match] = {}
+    for match in sorted(matches, key=lambda each: each.weight):
         if match.meaning.town and match.meaning.kind == "own":
-            largest[match.position] = max(largest.get(match.position, 0), match.meaning.population)
-    return [
-        match
-        for match in matches
-        if not (match.meaning.town and match.meaning.kind == "other" and match.position in largest)
-        or match.meaning.population
-        >= max(_OTHER_NAME_RATIO * largest[match.position], _WELL_KNOWN_POPULATION)
-    ]
+            bearers[match.position] = match
+    kept = []
+    for match in matches:
+        bearer, people = bearers.get(match.position), match.meaning.population
+        if (
+            bearer is None
+            or match.meaning.town is None
+            or match.meaning.kind == "own"
+            or people >= max(_WELL_KNOWN_RATIO * bearer.meaning.population, _WELL_KNOWN_POPULATION)
+        ):
+            kept.append(match)
+        elif not match.support and people >= _DOUBTING_RATIO * bearer.meaning.population:
+            # Enough to cast doubt, as Derry does on Londonderry in New Hampshire.
+            kept.append(match._replace(weight=min(match.weight, bearer.weight / 2)))
+    return kept
+
+
+def rivals(ranked: Sequence[Match], ratio: float) -> list[Match]:
+    """The other places that the first reading is less than so many times as likely as."""
+    close = (each for each in ranked[1:] if each.weight * ratio > ranked[0].weight)
+    return [each for each in close if not is_same_place(each.meaning, ranked[0].meaning)]
 
 
 def rank(matches: Sequence[Match], prior: Prior | None = None) -> list[Match]:

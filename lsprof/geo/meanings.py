@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import Town, gazetteer
-from lsprof.geo.names import place_words
+from lsprof.geo.names import fold, place_words
 
 CITY_POPULATION = 100_000
 # Countries whose addresses give the state as a code.
 _CODED = ("US", "CA", "AU")
-_CODED_STATE_ODDS = 30
+_CODE_ODDS = {"state": 1, "country": 1 / 30, "local": 1 / 300}
 # An area counts as a town with this renown and as many people; a county, as a town of this size.
-_AREA_RENOWN, _COUNTY_POPULATION = 30, 200_000
+AREA_RENOWN, _COUNTY_POPULATION = 30, 200_000
 _COUNTRY_ODDS = 10
 _DISTRICT_ODDS = 0.3
 # A town that is merely also known by a name must be this much larger to compete with one that bears it.
@@ -61,11 +61,18 @@ def look_up(key: str, capitals: bool = False, only: str = "") -> Name | None:
     is_direction = words["compass"].issuperset(key.split())
     if is_direction or any(key in words[name] for name in ("nowhere", "blank", "town_words", "area_words")):
         towns = tuple(each._replace(needs=Needs.STATE) for each in towns)
-        areas = tuple(each if each.kind == "code" else each._replace(needs=Needs.STATE) for each in areas)
+        areas = tuple(each if each.kind == "code" else each._replace(needs=Needs.COUNTRY) for each in areas)
     if not towns and not areas:
         return None
     alone = sorted(_alone(towns, areas), key=lambda each: -each.weight)
     return Name(tuple(alone), towns, areas)
+
+
+def code_kind(row: int) -> str:
+    """What an area's code is: that of a "country", a "state" where addresses use them, or a "local" one."""
+    if not divisions().state[row]:
+        return "country"
+    return "state" if divisions().country[row] in _CODED else "local"
 
 
 def _towns(key: str) -> tuple[Meaning, ...]:
@@ -89,11 +96,10 @@ def _areas(key: str, capitals: bool) -> tuple[Meaning, ...]:
     known, found = divisions(), []
     for row, kind, word in known.names.named(key):
         is_country, population = not known.state[row], known.population[row]
-        weight = _AREA_RENOWN * (_COUNTY_POPULATION if kind == "part" else max(population, 1000))
+        weight = AREA_RENOWN * (_COUNTY_POPULATION if kind == "part" else max(population, 1000))
         if kind == "code":
-            is_usual = not is_country and known.country[row] in _CODED
-            weight *= _CODED_STATE_ODDS if is_usual else 1
-            is_trusted = (is_usual and (capitals or not word)) or (is_country and capitals)
+            weight *= _CODE_ODDS[code_kind(row)]
+            is_trusted = code_kind(row) != "local" and (capitals or not (word or is_country))
         elif kind == "own" and known.is_major(row):
             weight *= _COUNTRY_ODDS if is_country else 1
             is_trusted = True
@@ -102,7 +108,14 @@ def _areas(key: str, capitals: bool) -> tuple[Meaning, ...]:
             is_trusted = word != "common" or (kind == "own" and not is_small) or known.country[row] == "GB"
             weight /= _OTHER_NAME_RATIO if kind == "other" and is_small else 1
         found.append(Meaning(row, None, weight, kind, Needs(not is_trusted)))
-    return tuple(found)
+    # Moscow is also short for Moscow Oblast, but there is a state of just that name.
+    exact = {known.country[each.division]: each for each in found if fold(known.state[each.division]) == key}
+    return tuple(
+        each._replace(weight=min(each.weight, rival.weight / _OTHER_NAME_RATIO))
+        if (rival := exact.get(known.country[each.division], each)) != each and known.state[each.division]
+        else each
+        for each in found
+    )
 
 
 def _alone(towns: tuple[Meaning, ...], areas: tuple[Meaning, ...]) -> list[Meaning]:

@@ -13,9 +13,10 @@ from lsprof.geo.names import fold, place_words
 # What parts one place from the next in a list. Addresses use some of these too.
 LIST_SEPARATOR = re.compile(r"[/|;•·⁄➡→✈\n]|\s[+~x]\s|-+>|<+-*>*")
 _SEPARATOR = re.compile(rf"{LIST_SEPARATOR.pattern}|[,()\[\]:，、（）–—]|\s-+|-+\s")
-_JOINER = re.compile(r"[-_&+.]|\s(?:and|or|via|to)\s", re.IGNORECASE)
+_JOINER = re.compile(r"[-_&+]|(?<=\w{3})\.|\s(?:and|or|via|to)\s|\s{2,}", re.IGNORECASE)
 _WITH_DIGITS = re.compile(r"[^\W_]*\d[^\W_]*")
-_WEB_ADDRESS = re.compile(r"\S*(?:://|www\.|@\w+\.|\.com\b|\.org\b|\.net\b)\S*", re.IGNORECASE)
+# Web addresses, and the one way of writing "none" that holds a separator.
+_NOISE = re.compile(r"\bn/a\b|\S*(?:://|www\.|@\w+\.|\.com\b|\.org\b|\.net\b)\S*", re.IGNORECASE)
 _MOST_CHARACTERS = 200
 _MOST_PARTS_OF_A_NAME = 3
 
@@ -24,7 +25,7 @@ Mention = Name | None  # None for a part that is not known
 
 def read_mentions(text: str, only: str = "") -> list[Mention]:
     """The parts of a text in order, leaving out those that say nothing, such as "Remote" or "78701"."""
-    parts = _SEPARATOR.split(_WEB_ADDRESS.sub("", text[:_MOST_CHARACTERS]))
+    parts = _SEPARATOR.split(_NOISE.sub("", text[:_MOST_CHARACTERS]))
     parts = [part for part in parts if part.strip()]
     mentions: list[Mention] = []
     while parts:
@@ -138,11 +139,14 @@ def _lies_in(inner: Name, outer: Name) -> bool:
 
 def _split_at_joiners(part: str, only: str) -> list[Mention]:
     """Such as "Dallas-Fort Worth". The pieces of an unknown "Villers-sur-Coudun" are not names, though."""
-    pieces = [piece for piece in _JOINER.split(part) if piece.strip()]
-    mentions = [name for piece in pieces for name in _read_part(piece, only)] if len(pieces) > 1 else [None]
-    likeliest = [name.alone[0] for name in mentions if name]
+    pieces = [piece for piece in _JOINER.split(part.strip()) if piece.strip()]
+    # The "la" of Aix-la-Chapelle is not Los Angeles.
+    telling = (
+        [piece for piece in pieces if len(piece.strip()) > 3 or piece.isupper()] if len(pieces) > 1 else []
+    )
+    likeliest = [name.alone[0] for piece in telling for name in _read_part(piece, only) if name]
     has_anchor = any(
         not each.needs and each.kind != "part" and each.population >= 2 * CITY_POPULATION
         for each in likeliest
     )
-    return mentions if has_anchor else []
+    return [name for piece in telling for name in _read_part(piece, only)] if has_anchor else []

@@ -14,7 +14,7 @@ from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.matching import Match, find_matches, is_same_place, rank
 from lsprof.geo.meanings import Meaning, look_up
-from lsprof.geo.mentions import read_mentions
+from lsprof.geo.mentions import read_mentions, says_nothing
 from lsprof.geo.names import fold
 from lsprof.geo.place import Place
 from lsprof.geo.positions import Positions
@@ -58,6 +58,8 @@ def known_place(
     level : {"", "country", "state"}
         What it must be.
     """
+    if level == "state" and text in divisions().by_full_name:
+        return division_region(divisions().by_full_name[text])
     peers = _peers(beside)
     readings = _readings(text, "areas" if level else "")
     if level:
@@ -66,7 +68,7 @@ def known_place(
         readings = [each for each in _readings(text, "areas") if _kind(each.meaning) == peers] or readings
     # A county is not the state that it is in.
     readings = [each for each in readings if each.meaning.kind != "part"]
-    if not readings:
+    if not readings or (says_nothing(fold(text)) and not readings[0].is_believed and not level):
         return None
     likeliest = region_of(readings[0].meaning)
     rivals = [
@@ -180,7 +182,7 @@ def division_key(country: str, state: str) -> str:
     for text in (known.name[row], known.full_name(row)):
         readings = _readings(text)
         meanings = [each.meaning for each in readings if each.weight * _UNHEARD_RATIO > readings[0].weight]
-        if [(each.town, each.division) for each in meanings] == [(None, row)]:
+        if [(each.town, each.division) for each in meanings] == [(None, row)] and readings[0].is_believed:
             return text
     return f"state={known.full_name(row)}" if state else f"country={country}"
 

@@ -1,5 +1,6 @@
 """The names in one row's town, state and country, and the places that they could mean together."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -8,11 +9,13 @@ from lsprof.geo.divisions import divisions
 from lsprof.geo.matching import Match, binds, find_matches
 from lsprof.geo.meanings import CITY_POPULATION, CITY_STATE_MILES, Meaning, Name, Needs
 from lsprof.geo.mentions import LIST_SEPARATOR, Mention, read_mentions
+from lsprof.geo.names import fold
 
 _MOST_NAMES = 6
 # In a column of states, TN is Tennessee long before it is Tunisia.
 _COUNTRY_AS_STATE_ODDS = 1e-3
 _GREAT_CITY_POPULATION = 2.5 * CITY_POPULATION
+_POSTAL_CODE = re.compile(r"(?=.{4})[a-z]{0,2}\d[a-z\d]*(?: (?:[a-z]{2}|[a-z]?\d[a-z\d]*))?")
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,8 @@ class Reading:
         ]
         return len({bool(divisions().state[each.division]) for each in codes}) == 2
 
-    def without_towns(self) -> "Reading":
-        last = [] if self.given else [self.names[-1]._replace(alone=self.names[-1].areas, towns=())]
-        return replace(self, mentions=[None, *last])
+    def without_text(self) -> "Reading":
+        return replace(self, mentions=[None])
 
     def is_list(self, match: Match) -> bool:
         """Whether a later name is that of another place."""
@@ -81,25 +83,33 @@ class Reading:
         is_great = first and first.town and first.kind == "own" and first.population >= _GREAT_CITY_POPULATION
         return first.division if first and is_great and not first.needs else None
 
+    def follows_a_town(self, match: Match) -> bool:
+        """Whether the text starts with something that is not known, or not known there."""
+        return self.mentions[:1] == [None] or (match.position > 0 and not self.is_one_place)
+
     def means_state_around(self, city: Match) -> bool:
         """In "Smallville, New York" it is the state that is meant, though "New York" alone is the city."""
         if city.position >= len(self.names):
             return False
         name, known = self.names[city.position], divisions()
-        is_after_a_town = self.mentions[0] is None or (city.position > 0 and not self.is_one_place)
         row = city.meaning.division
         is_named_twice = (
             sum(any(area.division == row for area in each.areas) for each in self.names + self.given) > 1
         )
         is_state = any(area.division == row and area.kind != "part" for area in name.areas)
         is_wide = known.miles[row] > CITY_STATE_MILES
-        return is_after_a_town and is_state and is_wide and not is_named_twice
+        return self.follows_a_town(city) and is_state and is_wide and not is_named_twice
+
+
+def is_postal_code(text: str) -> bool:
+    return any(map(str.isdigit, text)) and bool(_POSTAL_CODE.fullmatch(fold(text)))
 
 
 def read_place(text: str, state: str, country: str) -> Reading:
     """A row's reading. Of a list such as "Austin, TX / Denver, CO", only the first place counts."""
     given, ignores_region = given_areas(state, country)
-    whole = Reading(text, read_mentions(text)[:_MOST_NAMES], given, ignores_region)
+    mentions = [] if is_postal_code(text) else read_mentions(text)[:_MOST_NAMES]
+    whole = Reading(text, mentions, given, ignores_region)
     if len(whole.names) < 2 or whole.is_one_place:
         return whole
     items = LIST_SEPARATOR.split(text)[:_MOST_NAMES]

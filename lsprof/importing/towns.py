@@ -3,9 +3,6 @@
 A wrong place is worse than none. So a name that is in doubt gives only the area that its readings share.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +10,15 @@ import pandas as pd
 
 from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import Town, gazetteer
-from lsprof.geo.matching import Match, is_same_place, rank
+from lsprof.geo.matching import Match, rank, rivals
 from lsprof.geo.meanings import CITY_POPULATION
 from lsprof.geo.mentions import says_nothing
 from lsprof.geo.names import fold
-from lsprof.importing.place_text import Reading, read_place
+from lsprof.importing.place_context import CERTAIN, FileContext
+from lsprof.importing.place_text import Reading, is_postal_code, read_place
 
 # Remarks
-AMBIGUOUS = "the name is ambiguous, and the likeliest place was taken; a state or country would settle it"
+AMBIGUOUS = "the name is ambiguous, and the likeliest place was taken"
 AREA_OF_NAMESAKES = "several towns have the name, so only their state or country was taken"
 AREA_OF_UNKNOWN_TOWN = "no such town is known there, so only the state or country was taken"
 FIRST_OF_SEVERAL = "several places are named, and the first was taken"
@@ -32,10 +30,9 @@ NOT_FOUND = "the place is not in the gazetteer, which has countries, states and 
 UNSETTLED = "the name is ambiguous, and a state or country would settle it"
 CONTRADICTORY = "the names are of places that lie apart"
 
-# How much likelier than any other a reading must be: to be taken; to be taken where the area that they share
-# would keep the row anyway; and to go without remark.
-_LIKELIER, _MUCH_LIKELIER, _CERTAIN = 3, 8, 30
-_POSTAL_CODE = re.compile(r"(?=.*\d)(?:[a-z]{0,2}\d[a-z\d]*|\d+)(?: (?:[a-z]{2}|[a-z]?\d[a-z\d]*))?")
+# How much likelier than any other a reading must be to be taken; and where there is more reason for doubt, or
+# the area that they share would keep the row anyway.
+_LIKELIER, _MUCH_LIKELIER = 3, 8
 
 
 class Verdict(NamedTuple):
@@ -43,47 +40,6 @@ class Verdict(NamedTuple):
     town: Town | None = None
     remark: str = ""
     fault: str = ""
-
-
-class FileContext:
-    """What the places that are beyond doubt say about the rest: where they are, and what codes stand for."""
-
-    # A file that is all from one country makes its towns 100 times likelier; half of one, 9 times.
-    _OUTSIDE_SHARE = 0.01
-    _OTHER_CODE_SHARE = 0.002
-    _FEWEST_VOTES, _NEARLY_ALL = 4, 0.8
-
-    def __init__(self, readings: Iterable[Reading]) -> None:
-        self._countries: Counter[str] = Counter()
-        self._states: Counter[int] = Counter()
-        self._codes: Counter[str] = Counter()
-        for reading in readings:
-            ranked = rank(reading.matches)
-            if ranked and ranked[0].is_believed and not _rivals(ranked, _CERTAIN):
-                self._countries[divisions().country[ranked[0].meaning.division]] += 1
-                self._states[ranked[0].meaning.division] += 1
-                if ranked[0].code and all(each.code == ranked[0].code for each in ranked):
-                    self._codes[ranked[0].code] += 1
-        self._votes, self._code_votes = self._countries.total(), self._codes.total()
-
-    def prior(self, match: Match) -> float:
-        row = match.meaning.division
-        country = self._countries[divisions().country[row]] / (self._votes + 1)
-        state = self._states[row] / (self._votes + 1)
-        odds = (self._OUTSIDE_SHARE + country / 30 + country**4) * (1 + state**4 / self._OUTSIDE_SHARE)
-        if match.code:
-            odds *= self._OTHER_CODE_SHARE + ((self._codes[match.code] + 0.5) / (self._code_votes + 1)) ** 3
-        return odds
-
-    def is_home(self, division: int) -> bool:
-        """Whether nearly all of the file is from this one's country."""
-        votes = self._countries[divisions().country[division]]
-        return votes >= max(self._FEWEST_VOTES, self._NEARLY_ALL * self._votes)
-
-    def misreads_code(self, match: Match) -> bool:
-        """Whether it takes a code for a country in a file whose codes are states, or the reverse."""
-        others = self._code_votes - self._codes[match.code]
-        return bool(match.code) and others >= max(self._FEWEST_VOTES, 0.9 * self._code_votes)
 
 
 def locate_places(places: pd.DataFrame) -> pd.DataFrame:
@@ -117,11 +73,6 @@ def locate_places(places: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns, places.index)
 
 
-def locate_towns(places: list[list[str]]) -> pd.DataFrame:
-    found = locate_places(pd.DataFrame({"town": [", ".join(parts) for parts in places]}))
-    return found[["lat", "lon"]].assign(town=found["label"], remark=found["remark"].replace("", None))
-
-
 def name_regions(places: pd.DataFrame) -> pd.DataFrame:
     """The `country` and `state` that cells of those names give; empty where they give none."""
     return locate_places(places.assign(town=""))[["country", "state"]]
@@ -133,49 +84,59 @@ def _label(verdict: Verdict) -> str:
     return "" if verdict.fault else divisions().full_name(verdict.division)
 
 
-def _rivals(ranked: list[Match], ratio: float) -> list[Match]:
-    first = ranked[0]
-    close = (each for each in ranked[1:] if each.weight * ratio > first.weight)
-    return [each for each in close if not is_same_place(each.meaning, first.meaning)]
-
-
 def _judge(reading: Reading, context: FileContext) -> Verdict:
     ranked = rank(reading.matches, context.prior)
     if not ranked:
         return Verdict(fault=_fault(reading))
     best = ranked[0]
     meaning, is_home = best.meaning, context.is_home(best.meaning.division)
-    if meaning.town and meaning.population < CITY_POPULATION:
-        if context.misreads_code(best) and reading.has_code_of_both_kinds:
-            return _judge(reading.without_towns(), context)
-        # Whatever is not understood beside a small town may be what puts it elsewhere.
-        if reading.has_unknown_part and not best.support and not is_home:
-            return Verdict(fault=NOT_FOUND)
+    # A village that the gazetteer lacks in California may well have a namesake in Canada.
+    if (
+        meaning.town
+        and not meaning.town.large
+        and context.misreads_code(best)
+        and reading.has_code_of_both_kinds
+    ):
+        return _judge(reading.without_text(), context) if reading.given else Verdict(fault=UNSETTLED)
+    # Whatever is not understood beside a lesser name may be what puts it elsewhere.
+    is_lesser = meaning.population < CITY_POPULATION * (1 if meaning.kind == "own" else 5)
+    if meaning.town and is_lesser and reading.has_unknown_part and not best.support and not is_home:
+        return Verdict(fault=NOT_FOUND)
     if not best.is_believed and not is_home:
         return Verdict(fault=NO_PLACE if says_nothing(fold(reading.text)) else UNSETTLED)
-    if rivals := _rivals(ranked, _MUCH_LIKELIER):
-        shared = _shared_area(
-            [each.meaning.division for each in (best, *rivals)], AREA_OF_NAMESAKES, UNSETTLED
-        )
-        # How many people an area has says less than a town's size does about how often it is named.
-        is_vague = meaning.town is None and (
-            meaning.kind == "code" or not divisions().is_major(meaning.division)
-        )
-        has_large_rival = any(
-            (town := each.meaning.town) and town.large and not town.district for each in rivals
-        )
-        if is_vague or (has_large_rival and not shared.fault):
-            return shared
-    if rivals := _rivals(ranked, _LIKELIER):
-        return _shared_area([each.meaning.division for each in (best, *rivals)], AREA_OF_NAMESAKES, UNSETTLED)
-    if meaning.town is None:
+    if doubt := _doubt(reading, ranked):
+        return doubt
+    if meaning.town is None or reading.means_state_around(best):
         return _judge_area(reading, best, is_home)
-    if reading.means_state_around(best):
-        return _judge_area(reading, best, is_home)
-    remark = AMBIGUOUS if _rivals(rank(reading.matches), _CERTAIN) else ""
-    if reading.is_list(best):
+    if reading.ignores_region:
+        remark = REGION_IGNORED
+    elif reading.is_list(best):
         remark = FIRST_OF_SEVERAL
-    return Verdict(meaning.division, meaning.town, REGION_IGNORED if reading.ignores_region else remark)
+    else:
+        remark = AMBIGUOUS if rivals(rank(reading.matches), CERTAIN) else ""
+    return Verdict(meaning.division, meaning.town, remark)
+
+
+def _doubt(reading: Reading, ranked: list[Match]) -> Verdict | None:
+    """Where a row goes whose likeliest reading does not lead by enough."""
+    best = ranked[0].meaning
+
+    def settle(ratio: float) -> Verdict | None:
+        rows = [each.meaning.division for each in rivals(ranked, ratio)]
+        return _shared_area([best.division, *rows], AREA_OF_NAMESAKES, UNSETTLED) if rows else None
+
+    close = [each.meaning for each in rivals(ranked, _MUCH_LIKELIER)]
+    # How many people an area has says little about how often it is named.
+    is_minor_area = best.town is None and not (best.kind != "code" and divisions().is_major(best.division))
+    # After an unknown village, LA is as likely to be Louisiana.
+    may_be_area = reading.follows_a_town(ranked[0]) and any(each.town is None for each in close)
+    if is_minor_area or may_be_area:
+        return settle(2 * _MUCH_LIKELIER if best.kind != "code" else _MUCH_LIKELIER)
+    if any(each.town and each.town.large and not each.town.district for each in close):
+        shared = settle(_MUCH_LIKELIER)
+        if shared and not shared.fault:
+            return shared
+    return settle(_LIKELIER)
 
 
 def _judge_area(reading: Reading, best: Match, is_home: bool) -> Verdict:
@@ -185,7 +146,9 @@ def _judge_area(reading: Reading, best: Match, is_home: bool) -> Verdict:
         return _shared_area([row, city], AREA_OF_UNKNOWN_TOWN, CONTRADICTORY)
     if reading.names_a_town(best):
         return Verdict(row, remark=AREA_OF_UNKNOWN_TOWN)
-    return Verdict(row, remark=FIRST_OF_SEVERAL if reading.was_cut else "")
+    if reading.was_cut:
+        return Verdict(row, remark=FIRST_OF_SEVERAL)
+    return Verdict(row, remark=REGION_IGNORED if reading.ignores_region else "")
 
 
 def _shared_area(rows: list[int], remark: str, fault: str) -> Verdict:
@@ -197,7 +160,7 @@ def _shared_area(rows: list[int], remark: str, fault: str) -> Verdict:
 
 def _fault(reading: Reading) -> str:
     key = fold(reading.text)
-    if _POSTAL_CODE.fullmatch(key) and len(key) > 3:
+    if is_postal_code(reading.text):
         return POSTAL_CODE
     is_wordless = says_nothing(" ".join(word for word in key.split() if word.isalpha()))
     if (

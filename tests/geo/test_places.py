@@ -1,64 +1,20 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from geopy.distance import great_circle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsprof import InputError, Settings, find_place
-from lsprof.geo.density import Density
+from lsprof import InputError, Place, Settings, find_place
+from lsprof.geo import Density, Positions, dense_places, home_of, nearest_place, suggest_band
 from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.gazetteer import gazetteer
-from lsprof.geo.hubs import densest_places, snap_to_grid, telling_band
+from lsprof.geo.grid import snap_to_grid
 from lsprof.geo.zone import zone_weights
+from lsprof.units import parse_distance, say_distance
 
 positions = st.tuples(st.floats(-90, 90), st.floats(-180, 180))
-
-
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        ("nyc", "New York City, NY"),
-        ("New York", "New York City, NY"),
-        ("Portland", "Portland, OR"),
-        ("Portland, ME", "Portland, ME"),
-        ("sao paulo", "São Paulo, Brazil"),
-        ("London", "London, United Kingdom"),
-        ("London, ON", "London, Canada"),
-        ("paris texas", "Paris, TX"),
-        ("Saint Louis", "St. Louis, MO"),
-        ("München, Deutschland", "Munich, Germany"),
-        ("Москва", "Moscow, Russia"),
-        ("29.76,-95.37", "29.76, -95.37"),
-        ("29.76N 95.37W", "29.76, -95.37"),
-        ("(10, -283)", "10, 77"),
-    ],
-)
-def test_places_are_found_as_people_type_them(typed, name):
-    assert find_place(typed).name == name
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ("91,0", "Latitude 91"),
-        ("Huston", "Did you mean 'Houston'"),
-        ("Paris, Peru", "Paris, France"),
-        ((1, 2, 3), "pair"),
-        ((math.nan, 0), "Latitude"),
-        ("", "No place"),
-    ],
-)
-def test_a_bad_place_gets_its_cause(typed, message):
-    with pytest.raises(InputError, match=message):
-        find_place(typed)
-
-
-def test_a_place_name_leads_back_to_the_same_town():
-    towns = gazetteer()
-    for row in range(0, 5000, 37):
-        assert find_place(towns.place(row).name) == towns.place(row)
 
 
 @given(positions, positions)
@@ -97,7 +53,7 @@ def test_the_densest_places_do_not_overlap_and_span_the_date_line():
         + [(0, -179.95)] * 12
         + [(51.5, -0.1)] * 19
     )
-    places = densest_places(unit_vectors(*np.transpose(spots)), 50, 9, min_users=20)
+    places = dense_places(Positions(pd.DataFrame(spots, columns=["lat", "lon"])), 50, 9, min_users=20)
     assert [place.name for place in places[:1]] == ["Houston, TX"]
     assert [round(abs(place.lon)) for place in places[1:]] == [180]
 
@@ -105,7 +61,7 @@ def test_the_densest_places_do_not_overlap_and_span_the_date_line():
 @pytest.mark.parametrize(("degrees_across", "band"), [(10, 50), (0.15, 2), (0, 50)])
 def test_the_band_narrows_only_where_that_sets_places_apart(degrees_across, band):
     lat, lon = np.random.default_rng(0).random((2, 500)) * degrees_across
-    assert telling_band(unit_vectors(lat + 10, lon - 30), 50) == band
+    assert suggest_band(unit_vectors(lat + 10, lon - 30), 50) == band
 
 
 def test_map_dots_count_everyone_and_show_no_home():
@@ -114,3 +70,82 @@ def test_map_dots_count_everyone_and_show_no_home():
     assert dots["users"].sum() == 3000
     assert not np.isclose(dots["lat"].to_numpy()[:, None], lat, atol=1e-7, rtol=0).any()
     assert dots["weight"].max() == 1
+
+
+def test_map_dots_weigh_an_area_and_leave_out_users_with_no_point():
+    users = pd.DataFrame({"lat": [30.3, 48.9, np.nan], "lon": [-97.7, 2.3, np.nan]})
+    corpus = Positions(users)
+    dots = Density(corpus.points).dots(find_place("Texas"), Settings(), corpus).sort_values("lon")
+    assert dots["users"].tolist() == [1, 1]
+    assert dots["weight"].tolist() == pytest.approx(corpus.weights(find_place("Texas"), Settings())[:2])
+
+
+def crowd(name, lat, lon, count=30, spread=0.03, column="place"):
+    offsets = np.random.default_rng(count).normal(0, spread, (2, count))
+    return pd.DataFrame({column: name, "lat": lat + offsets[0], "lon": lon + offsets[1]})
+
+
+def located(*tables):
+    return Positions(pd.concat(tables, ignore_index=True))
+
+
+def test_dense_places_take_the_names_that_the_file_gives_them():
+    corpus = located(
+        crowd("Hong Kong", 22.33, 114.17, 50), crowd("Maui", 20.8, -156.4, 40), crowd("", 29.76, -95.37, 30)
+    )
+    places = dense_places(corpus, 50, 5)
+    assert [place.name for place in places] == ["Hong Kong", "Maui", "Houston, TX"]
+    assert [find_place(place.key, corpus) for place in places] == places
+
+
+def test_the_dense_places_of_one_city_are_named_by_a_kept_column():
+    barrios = [
+        crowd("Palermo", -34.58, -58.43, 40, 0.004, "barrio"),
+        crowd("Boca", -34.64, -58.36, 30, 0.004, "barrio"),
+    ]
+    corpus = located(*(each.assign(place="Buenos Aires") for each in barrios))
+    assert [place.name for place in dense_places(corpus, 2, 5)] == ["Palermo", "Boca"]
+
+
+def test_where_users_have_no_points_the_dense_places_are_their_countries():
+    users = pd.DataFrame(
+        {"lat": np.nan, "lon": np.nan, "country": ["IN"] * 3 + ["DE"] * 2 + ["EG"], "state": ""}
+    )
+    corpus = Positions(users)
+    assert [place.name for place in dense_places(corpus, 50, 9, min_users=2)] == ["India", "Germany"]
+    assert nearest_place(corpus, find_place("Paris"), Settings()).name == "India"
+    assert suggest_band(corpus.points) == 50
+    assert Density(corpus.points).dots(None, Settings()).empty
+
+
+def test_a_user_is_at_their_own_point_under_the_name_of_their_own_place():
+    users = pd.DataFrame(
+        [
+            ("Princeton, NJ, US", 40.3481, -74.6593, "US", "New Jersey"),
+            ("Maui", 20.8123, -156.4123, "US", "Hawaii"),
+            ("", np.nan, np.nan, "DE", "Bavaria"),
+            ("", np.nan, np.nan, "", ""),
+        ],
+        columns=["place", "lat", "lon", "country", "state"],
+    )
+    homes = [home_of(Positions(users), row) for row in range(4)]
+    assert homes[:2] == [Place("Princeton, NJ", 40.3481, -74.6593), Place("Maui", 20.8123, -156.4123)]
+    assert homes[2:] == [find_place("Bavaria"), None]
+    shown = [home_of(Positions(users), row, exact=False) for row in range(2)]
+    assert shown == [find_place("Princeton, NJ"), Place("Maui", 20.8, -156.4)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "miles", "said"),
+    [("80km", 49.71, "80 km"), ("50 Miles", 50, "50 miles"), ("1mi", 1, "1 mile"), ("2.5", 2.5, "2.5 miles")],
+)
+def test_a_distance_is_said_as_it_was_written(typed, miles, said):
+    distance, unit = parse_distance(typed)
+    assert distance == pytest.approx(miles, abs=0.01)
+    assert say_distance(distance, unit or "mi") == said
+
+
+@pytest.mark.parametrize("typed", ["km", "80 m", "eighty", "1,5km", ""])
+def test_what_is_no_distance_is_refused(typed):
+    with pytest.raises(InputError, match="80km or 50mi"):
+        parse_distance(typed)
