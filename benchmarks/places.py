@@ -1,6 +1,7 @@
 """How often a place's name is read rightly, and how fast regions are: python benchmarks/places.py"""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -61,7 +62,7 @@ def draws(count: int = TOWNS, seed: int = 0) -> dict[str, np.ndarray]:
     }
 
 
-def milliseconds(work, *arguments):  # type: ignore[no-untyped-def]
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.process_time()
     work(*arguments)
     return 1000 * (time.process_time() - start)
@@ -76,7 +77,12 @@ def time_regions() -> None:
     print(f"  their countries and states: {milliseconds(locate_points, lat, lon):,.0f} ms")
     country, state = locate_points(lat, lon)
     positions = Positions(pd.DataFrame({"lat": lat, "lon": lon, "country": country, "state": state}))
-    for name in ("Chicago", "Houston", "France", "Germany", "United States", "India", "Ohio", "Texas"):
+    find_place("France").weights(Positions(positions.users[:100]), Settings())  # compiles
+    first = sum(
+        milliseconds(positions.weights, find_place(name), Settings()) for name in ("Paris", "Ohio", "Peru")
+    )
+    print(f"  first use, which builds the indexes: {first:,.0f} ms")
+    for name in ("Houston", "Chicago", "Texas", "Germany", "India", "United States"):
         print(
             f"  weights for {name}: {milliseconds(positions.weights, find_place(name), Settings()):,.0f} ms"
         )

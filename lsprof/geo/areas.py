@@ -145,9 +145,10 @@ class Shape(Area):
     def rows(self, positions: "Positions", settings: Settings) -> np.ndarray:
         def find() -> np.ndarray:
             index = positions.derived("points by longitude", lambda: PointIndex(positions.lat, positions.lon))
-            return np.unique(
-                np.concatenate([index.rows_in(each) for each in self.polygons(positions, settings)])
-            )
+            inside = [index.rows_in(polygon) for polygon in self.polygons(positions, settings)]
+            rows = np.unique(np.concatenate(inside))
+            rows.flags.writeable = False
+            return rows
 
         return positions.derived(self, find)
 

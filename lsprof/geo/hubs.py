@@ -118,7 +118,7 @@ def suggest_band(points: np.ndarray, band: float = 50.0) -> float:
 
     def crowding(miles: float) -> tuple[float, int]:
         places = _densest(points, miles, 2, 1, town_at)
-        shares = [np.mean(miles_from(place.point, points) <= miles) for place in places]
+        shares = [float(np.mean(miles_from(place.point, points) <= miles)) for place in places]
         return max(shares, default=0.0), len(places)
 
     if crowding(band)[0] > _CROWDED:

@@ -96,7 +96,7 @@ def _areas(key: str, capitals: bool) -> tuple[Meaning, ...]:
     known, found = divisions(), []
     for row, kind, word in known.names.named(key):
         is_country, population = not known.state[row], known.population[row]
-        weight = AREA_RENOWN * (_COUNTY_POPULATION if kind == "part" else max(population, 1000))
+        weight: float = AREA_RENOWN * (_COUNTY_POPULATION if kind == "part" else max(population, 1000))
         if kind == "code":
             weight *= _CODE_ODDS[code_kind(row)]
             is_trusted = code_kind(row) != "local" and (capitals or not (word or is_country))

@@ -36,7 +36,8 @@ def named_place(given: PlaceLike, positions: Positions | None = None) -> Region 
 def town_at(point: np.ndarray, band: float) -> Place:
     """The largest town within half a band of a point, or else the point, rounded to the band's scale."""
     rounded = _rounded(point, band)
-    row = gazetteer().largest_near(*map(float, degrees(point)), band / 2)
+    lat, lon = map(float, degrees(point))
+    row = gazetteer().largest_near(lat, lon, band / 2)
     place = named_place(rounded) if row is None else town_place(row)
     assert isinstance(place, Place)
     return place

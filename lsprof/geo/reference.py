@@ -117,14 +117,15 @@ def _peers(texts: Sequence[str]) -> str | None:
 
 
 def _odds(match: Match, positions: Positions) -> float:
-    if town := match.meaning.town:
-        strip = np.flatnonzero(np.abs(positions.lat - town.lat) <= _TOWN_MILES / MILES_PER_DEGREE)
-        users = np.count_nonzero(
-            miles_from(unit_vectors(town.lat, town.lon), positions.points[:, strip]) <= _TOWN_MILES
-        )
-    else:
-        users = len(division_region(match.meaning.division).rows(positions, Settings()))
-    return (1 + users) * match.weight**_FAME_POWER
+    return (1 + _users_in(match.meaning, positions)) * match.weight**_FAME_POWER
+
+
+def _users_in(meaning: Meaning, positions: Positions) -> int:
+    if meaning.town is None:
+        return len(division_region(meaning.division).rows(positions, Settings()))
+    strip = np.abs(positions.lat - meaning.town.lat) <= _TOWN_MILES / MILES_PER_DEGREE
+    miles = miles_from(unit_vectors(meaning.town.lat, meaning.town.lon), positions.points[:, strip])
+    return int(np.count_nonzero(miles <= _TOWN_MILES))
 
 
 def _in_full(meaning: Meaning) -> str:

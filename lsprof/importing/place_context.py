@@ -38,7 +38,8 @@ class FileContext:
         state = self._states[row] / (self._votes + 1)
         odds = (self._OUTSIDE_SHARE + country / 30 + country**4) * (1 + 2 * state**3 / self._OUTSIDE_SHARE)
         if match.code:
-            odds *= self._OTHER_CODE_SHARE + ((self._codes[match.code] + 0.5) / (self._code_votes + 1)) ** 3
+            usual = max(self._codes.values(), default=0)
+            odds *= self._OTHER_CODE_SHARE + ((self._codes[match.code] + 0.5) / (usual + 0.5)) ** 3
         return odds
 
     def is_home(self, division: int) -> bool:

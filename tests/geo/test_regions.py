@@ -19,7 +19,7 @@ SETTINGS = Settings()
 
 @pytest.fixture(scope="module")
 def users():
-    """Clusters in Texas and Bavaria and on the date line, users all over the globe, and some with no point."""
+    """Clusters in Texas, in Bavaria and on the date line; users all over; and some with no point."""
     random = np.random.default_rng(0)
     spots = np.repeat([(31, -98), (49, 11.5), (-17, 180)], 500, axis=0) + random.normal(0, 2.5, (1500, 2))
     spots = np.vstack([spots, random.uniform((-90, -180), (90, 180), (1500, 2))])

@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -28,8 +31,15 @@ TOWNS = {
     "New York City": ["New York City Metropolitan Area", "US, NY, New York", "New York, NY 🗽", "NYC & LA"],
     "Washington, District": ["Washington, D.C.", "Washington D.C. Metro Area"],
     "Austin, Texas": [
-        "Austin, TX 78701", "Austin, TX (Hybrid)", "Austin, Texas Area", "austin tx usa", "Remote in Austin, TX",
-        "12 Main St, Austin, TX", "12 Main St Austin TX 78701", "Austin, TX; Denver, CO", "Austin, TX, Denver, CO",
+        "Austin, TX 78701",
+        "Austin, TX (Hybrid)",
+        "Austin, Texas Area",
+        "austin tx usa",
+        "Remote in Austin, TX",
+        "12 Main St, Austin, TX",
+        "12 Main St Austin TX 78701",
+        "Austin, TX; Denver, CO",
+        "Austin, TX, Denver, CO",
     ],
     "Minneapolis": ["Greater Minneapolis-St. Paul Area"],
     "Farmville, Virginia": ["Farmville, VA"],
@@ -46,7 +56,7 @@ TOWNS = {
     "San Juan, Puerto Rico": ["San Juan, PR, USA"],
     "Tokyo": ["東京"],
     "Paradise, Nevada": ["Paradise, NV"],
-}  # fmt: skip
+}
 AREAS = {
     "Goa, India": ["Goa"],
     "Missouri, United States": ["Missouri, USA"],
@@ -59,14 +69,38 @@ AREAS = {
 }
 FAULTS = {
     towns.NO_PLACE: [
-        "Remote", "Hybrid", "Anywhere", "Unknown", "None", "N/A", "NA", "nan", "Other", "Home", "Online", "TBD",
-        "Nationwide", "Various", "Planet Earth 🌍", "South America", "Paradise", "www.paris.fr", "-", "",
+        "Remote",
+        "Hybrid",
+        "Anywhere",
+        "Unknown",
+        "None",
+        "N/A",
+        "NA",
+        "nan",
+        "Other",
+        "Home",
+        "Online",
+        "TBD",
+        "Nationwide",
+        "Various",
+        "Planet Earth 🌍",
+        "South America",
+        "Paradise",
+        "www.paris.fr",
+        "-",
+        "",
     ],
     towns.POSTAL_CODE: ["02139", "94103-1234", "SW1A 1AA", "1012 AB"],
-    towns.NOT_FOUND: ["Nowhereville", "in your heart", "Fontaine-la-Rien", "Michael Jordan", "Algoma, Narnia Minor"],
+    towns.NOT_FOUND: [
+        "Nowhereville",
+        "in your heart",
+        "Fontaine-la-Rien",
+        "Michael Jordan",
+        "Algoma, Narnia Minor",
+    ],
     towns.UNSETTLED: ["Valencia", "Hope", "Punjab", "Londonderry"],
     towns.CONTRADICTORY: ["Paris, Peru", "London, New York"],
-}  # fmt: skip
+}
 
 
 def cases(table):
@@ -123,7 +157,7 @@ def test_the_rest_of_the_file_settles_a_code():
 def test_a_village_abroad_is_not_taken_for_an_unknown_one_in_a_file_of_states():
     names, codes = (
         ["Nashville", "Fresno", "Austin", "Denver", "Boston", "Tofino"],
-        "TN CA TX CO MA CA".split(),
+        ["TN", "CA", "TX", "CO", "MA", "CA"],
     )
     assert read(*names, state=codes)[-1] == "in California, United States"
     assert read(*map(", ".join, zip(names, codes, strict=True)))[-1] == towns.UNSETTLED
@@ -173,3 +207,10 @@ def test_states_and_countries_get_their_codes_and_names():
     assert name_regions(cells).to_numpy().tolist() == [
         ["AU", "Western Australia"], ["US", "Washington"], ["DE", "Bavaria"], ["CA", ""], ["", ""],
     ]  # fmt: skip
+
+
+def test_of_5000_towns_in_five_spellings_97_in_100_are_placed_and_under_1_in_200_wrongly():
+    benchmark = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "places.py")
+    fates = benchmark["read_towns"](benchmark["draws"]()["towns of 15,000 or more"])["fate"]
+    assert (fates == "town").mean() >= 0.97
+    assert (fates == "wrong").mean() < 0.005
