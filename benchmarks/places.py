@@ -62,6 +62,17 @@ def draws(count: int = TOWNS, seed: int = 0) -> dict[str, np.ndarray]:
     }
 
 
+def check_boundaries() -> None:
+    """On towns that are too small to have been used to correct them."""
+    towns = gazetteer().columns
+    small = towns["population"] < 5000
+    country, state = locate_points(towns["lat"][small], towns["lon"][small])
+    own_country, own_state = divisions().columns(towns["division"][small])
+    in_state = (state == own_state) | (own_state == "")
+    shares = np.mean(country == own_country), np.mean(in_state)
+    print("Towns under 5,000: {:.1%} fall in their country, and {:.1%} in their state".format(*shares))
+
+
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.process_time()
     work(*arguments)
@@ -93,4 +104,5 @@ if __name__ == "__main__":
         results = read_towns(rows)
         shares = pd.crosstab(results["way"], results["fate"], normalize="index", margins=True)
         print(title, (100 * shares).round(2), "", sep="\n")
+    check_boundaries()
     time_regions()

@@ -30,7 +30,7 @@ class FileContext:
                 self._states[ranked[0].meaning.division] += 1
                 if ranked[0].code and all(each.code == ranked[0].code for each in ranked):
                     self._codes[ranked[0].code] += 1
-        self._votes, self._code_votes = self._countries.total(), self._codes.total()
+        self._votes = self._countries.total()
 
     def prior(self, match: Match) -> float:
         row = match.meaning.division
@@ -48,6 +48,6 @@ class FileContext:
         return votes >= max(self._FEWEST_VOTES, self._NEARLY_ALL * self._votes)
 
     def misreads_code(self, match: Match) -> bool:
-        """Whether it takes a code for a country in a file whose codes are states, or the reverse."""
-        others = self._code_votes - self._codes[match.code]
-        return bool(match.code) and others >= max(self._FEWEST_VOTES, 0.9 * (self._code_votes - 1))
+        """Whether it takes a code for a country, in a file whose other codes are states."""
+        enough = max(self._FEWEST_VOTES, self._NEARLY_ALL * self._codes.total())
+        return match.code == "country" and self._codes["state"] >= enough

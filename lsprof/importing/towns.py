@@ -132,8 +132,10 @@ def _doubt(reading: Reading, ranked: list[Match]) -> Verdict | None:
     may_be_area = reading.follows_a_town(ranked[0]) and any(each.town is None for each in close)
     if is_minor_area or may_be_area:
         return settle(2 * _MUCH_LIKELIER if best.kind != "code" else _MUCH_LIKELIER)
-    if any(each.town and each.town.large and not each.town.district for each in close):
-        shared = settle(_MUCH_LIKELIER)
+    # Between two villages, size says little.
+    is_village = best.town is not None and not best.town.large
+    if is_village or any(each.town and each.town.large and not each.town.district for each in close):
+        shared = settle(CERTAIN if is_village else _MUCH_LIKELIER)
         if shared and not shared.fault:
             return shared
     return settle(_LIKELIER)

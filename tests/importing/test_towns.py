@@ -163,6 +163,13 @@ def test_a_village_abroad_is_not_taken_for_an_unknown_one_in_a_file_of_states():
     assert read(*map(", ".join, zip(names, codes, strict=True)))[-1] == towns.UNSETTLED
 
 
+def test_a_town_that_is_only_in_the_state_is_found_in_a_file_of_country_codes():
+    assert (
+        "California"
+        in read("Grass Valley, CA", "Sfax, TN", "Lyon, FR", "Pune, IN", "Leeds, GB", "Graz, AT")[0]
+    )
+
+
 def test_the_rest_of_the_file_settles_a_name():
     assert "Alabama" in read("Birmingham", "Houston", "Chicago", "Seattle")[0]
     assert "England" in read("Birmingham", "Tokyo", "Chicago", "Nairobi")[0]
