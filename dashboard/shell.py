@@ -57,7 +57,7 @@ def _about_the_corpus() -> None:
     if corpus.simulated:
         about += ". Simulated data shows how the method works, and nothing about real places."
     text.small(f"{{}}: {about}", corpus.title)
-    for fault in faults:
+    for fault in [*(corpus.report.warnings if corpus.report else ()), *faults]:
         text.notice(fault)
 
 

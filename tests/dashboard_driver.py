@@ -123,4 +123,4 @@ def click_map(page, x, y):
         "document.querySelector('.stDeckGlJsonChart').deck.props.layers.every(l => l.isLoaded)"
     )
     page.mouse.click(x, y)
-    page.wait_for_url(lambda url: url != before, timeout=PATIENCE)
+    page.wait_for_url(lambda url: url != before)

@@ -61,7 +61,7 @@ function equip(frame, parts) {
   let down;
   frame.addEventListener("pointerdown", (event) => (down = event), true);
   frame.addEventListener("click", (event) => {
-    const isOnTheMap = event.target.tagName === "CANVAS" || event.target.matches(".overlays");
+    const isOnTheMap = !event.target.closest("button, .mapboxgl-ctrl");
     if (!isOnTheMap || Math.hypot(event.x - down.x, event.y - down.y) > DRAG_PIXELS) return;
     const { left, top } = deck.getCanvas().getBoundingClientRect();
     const at = frame.options.clicks && pick(deck, event.x - left, event.y - top, frame.options.anywhere);

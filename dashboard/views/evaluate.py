@@ -6,10 +6,9 @@ import pandas as pd
 import streamlit as st
 
 import lsprof
-from lsprof.dashboard import controls, text, url
+from lsprof.dashboard import controls, text, url, visitors
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import evaluate_results
-from lsprof.dashboard.visitors import visitor_id
 from lsprof.errors import InputError
 from lsprof.evaluation.protocol import FEWEST_USERS, Protocol
 from lsprof.session import CorpusSession, Job
@@ -63,13 +62,13 @@ def _workable_threshold(session: CorpusSession, band: float) -> int | None:
 def _job(session: CorpusSession, settings: Settings, more_than: int, run: str) -> Job | None:
     """The evaluation and then the search for a radius. A job for other settings is given up."""
     if run == "no":
-        session.jobs.leave(visitor_id(), unless=(settings, more_than, "quick"))
+        session.jobs.leave(visitors.visitor_id(), unless=(settings, more_than, "quick"))
         return None
     steps = [
         partial(lsprof.evaluate, session.corpus, settings, more_than=more_than, full=run == "full"),
         partial(lsprof.tune, session.corpus, settings, more_than=more_than),
     ]
-    return session.jobs.start(visitor_id(), (settings, more_than, run), steps)
+    return session.jobs.start(visitors.visitor_id(), (settings, more_than, run), steps)
 
 
 @st.fragment(run_every=1)
@@ -84,7 +83,7 @@ def _progress(session: CorpusSession, job: Job, results_shown: int) -> None:
 
 
 def _cancel(session: CorpusSession) -> None:
-    session.jobs.leave(visitor_id())
+    session.jobs.leave(visitors.visitor_id())
     url.change(run=None)
     st.rerun()
 
@@ -92,7 +91,7 @@ def _cancel(session: CorpusSession) -> None:
 def _failure(session: CorpusSession, error: Exception) -> None:
     is_explained = isinstance(error, InputError)
     text.notice(str(error) if is_explained else f"The run stopped: {type(error).__name__} {error}".strip())
-    st.button("Try again", on_click=session.jobs.leave, args=[visitor_id()])
+    st.button("Try again", on_click=session.jobs.leave, args=[visitors.visitor_id()])
 
 
 def _plan(session: CorpusSession, settings: Settings, more_than: int) -> None:

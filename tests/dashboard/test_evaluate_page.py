@@ -6,7 +6,7 @@ from page_driver import figure, follow, open_page, run, sentences, view_of
 
 import lsprof
 from lsprof import progress
-from lsprof.dashboard import corpora
+from lsprof.dashboard import corpora, visitors
 
 
 def press(app, label):
@@ -24,7 +24,8 @@ def finish(app):
 
 
 @pytest.fixture
-def app():
+def app(monkeypatch):
+    monkeypatch.setattr(visitors, "visitor_id", lambda: "cookie")
     return open_page(two_clubs(users=120, local=True), "evaluate", "more_than=5")
 
 
