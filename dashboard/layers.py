@@ -127,7 +127,7 @@ def outlines(
 def _names(name: str, data: list[dict[str, Any]], opacity: int, placing: dict[str, Any]) -> Layer:
     ink, paper = _INK_AND_PAPER[st.context.theme.type or "light"]
     lettering = {"getSize": 12, "getColor": ink, "fontFamily": "sans-serif", "fontWeight": 600}
-    lettering |= {"characterSet": "auto", "fontSettings": {"fontSize": 26}}
+    lettering |= {"characterSet": "auto", "fontSettings": {"fontSize": 36}}
     backing = {"background": True, "getBackgroundColor": [*paper, opacity]}
     accessors = {"getPosition": "@@=p", "getText": "@@=name"}
     return layer("TextLayer", name, data, pickable=True, **accessors, **lettering, **backing, **placing)
@@ -151,7 +151,7 @@ def town_names(theme: str, pickable: bool) -> Layer:
         "textBackground": True,
         "textCharacterSet": "auto",
         "textFontFamily": "sans-serif",
-        "textFontSettings": {"fontSize": 26},
+        "textFontSettings": {"fontSize": 36},
     }
     dots = {"pointRadiusUnits": "pixels", "getPointRadius": 1.8, "getFillColor": ink, "stroked": False}
     source = f"{PREFIX}/towns/{{z}}/{{x}}/{{y}}.json"

@@ -10,7 +10,7 @@ import streamlit as st
 from lsprof import tables
 from lsprof.dashboard import browser, text
 from lsprof.dashboard.corpora import current_session
-from lsprof.geo import Region
+from lsprof.geo import Place, Region
 from lsprof.settings import Settings
 
 Table = pd.DataFrame | Callable[[], pd.DataFrame]
@@ -27,15 +27,12 @@ def start_page() -> None:
 
 
 def describe_places(regions: Sequence[Region | None], settings: Settings) -> str:
-    """Such as "Houston, TX (within 50 miles); Bavaria"."""
+    """Such as "Houston, TX; Denver, CO (within 50 miles)"."""
     if len(regions) > _MOST_PLACES_NAMED:
         return f"{len(regions)} places"
-    names = []
-    for region in regions:
-        extent = region.describe(settings) if region else ""
-        name = region.name if region else "All places"
-        names.append(f"{name} ({extent})" if extent and name not in extent else name)
-    return "; ".join(names)
+    names = "; ".join(region.name if region else "All places" for region in regions)
+    circle = next((region for region in regions if isinstance(region, Place)), None)
+    return f"{names} ({circle.describe(settings)})" if circle else names
 
 
 def show_places(regions: Sequence[Region | None], settings: Settings) -> None:

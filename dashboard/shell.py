@@ -9,7 +9,6 @@ import streamlit as st
 from lsprof import scratch
 from lsprof.dashboard import controls, navigation, panels, search_box, text, upload_form, url, visitors
 from lsprof.dashboard.corpora import current_session, is_upload_gone, served_session
-from lsprof.dashboard.views import explore
 from lsprof.errors import InputError, options_named
 from lsprof.session import Turns
 from lsprof.settings import Settings
@@ -68,7 +67,7 @@ async def warm_up(app: object) -> AsyncIterator[None]:
     def prepare() -> None:
         # Whatever fails here fails again on the page that needs it, which reports it.
         with suppress(Exception):
-            explore.prepare(served_session())
+            served_session().warm_up()
 
     scratch.remove_abandoned()
     Thread(target=prepare, daemon=True).start()

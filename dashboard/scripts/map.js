@@ -29,20 +29,32 @@ function pick(deck, x, y, anywhere) {
   return `${lat.toFixed(digits)}, ${wrapped.toFixed(digits)}`;
 }
 
-function saveMap(frame, { deck, map }) {
+async function saveMap(frame, { deck, map }) {
   const { caption, unit } = frame.options, { width, height } = deck;
   const { pixels, label } = scaleBar(deck.getViewports()[0], unit);
   const credits = frame.querySelector(".mapboxgl-ctrl-attrib-inner")?.textContent;
+  const source = credits ? `${caption.source} Map: ${credits}` : caption.source;
   function paint(pen) {
+    deck.redraw("picture");
     for (const canvas of [map.getCanvas(), deck.getCanvas()]) pen.drawImage(canvas, 0, 0, width, height);
-    Object.assign(pen, { fillStyle: "#ffffffcc" }).fillRect(8, height - 26, pixels, 18);
+    Object.assign(pen, { fillStyle: "#fff" }).fillRect(8, height - 26, pixels, 18);
     Object.assign(pen, { fillStyle: "#222", font: "11px sans-serif" }).fillRect(8, height - 10, pixels, 2);
     pen.fillText(label, 11, height - 14);
   }
-  const source = credits ? `${caption.source} Map: ${credits}` : caption.source;
+
+  // Both draw at the picture's resolution for a moment. The base map has no setting for that but the screen's.
+  const screen = Object.getOwnPropertyDescriptor(window, "devicePixelRatio");
+  window.devicePixelRatio = SCALE;
+  deck.setProps({ useDevicePixels: SCALE });
+  map.resize();
   // The base map's pixels can be read only while it is being drawn.
-  map.once("render", () => savePicture(paint, width, height, { ...caption, source }));
-  map.triggerRepaint();
+  await new Promise((done) => {
+    map.once("render", () => done(savePicture(paint, width, height, { ...caption, source })));
+    map.triggerRepaint();
+  });
+  Object.defineProperty(window, "devicePixelRatio", screen);
+  deck.setProps({ useDevicePixels: true });
+  map.resize();
 }
 
 function equip(frame, parts) {
@@ -69,7 +81,7 @@ function equip(frame, parts) {
   }, true);
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   function attach() {
     const frame = document.querySelector(`.st-key-map-${data.name} .stDeckGlJsonChart`);
     if (!frame || frame.options === data) return;
@@ -80,7 +92,8 @@ export default function ({ data, setTriggerValue }) {
     frame.measure();
   }
   // The map loads later than this script, and Streamlit may replace it at any time.
-  const timer = setInterval(attach, 100);
+  clearInterval(parentElement.timer);
+  parentElement.timer = setInterval(attach, 100);
   attach();
-  return () => clearInterval(timer);
+  return () => clearInterval(parentElement.timer);
 }

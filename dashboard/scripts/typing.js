@@ -1,7 +1,7 @@
 // Tell Python what is typed into a search box, so that it can suggest from more names than a page could hold.
 const PAUSE_MS = 150;
 
-export default function ({ setTriggerValue }) {
+export default function ({ parentElement, setTriggerValue }) {
   let timer, movedInList;
   const boxOf = (event) => event.target.closest?.('[class*="st-key-box-"]');
   const send = (event, entered) => {
@@ -30,7 +30,8 @@ export default function ({ setTriggerValue }) {
     }
   }
 
-  const listening = new AbortController();
+  parentElement.listening?.abort();
+  const listening = (parentElement.listening = new AbortController());
   const options = { capture: true, signal: listening.signal };
   window.addEventListener("input", typed, options);
   window.addEventListener("keydown", pressed, options);

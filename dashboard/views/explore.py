@@ -1,5 +1,7 @@
 """Explore: what do tags mean here?"""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -11,28 +13,21 @@ from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import explore_map
 from lsprof.geo import Region
 from lsprof.session import CorpusSession
-from lsprof.settings import DEFAULT_BUILDER
 
 _MOST_PINNED = 4
 _MOST_PARTNERS = 6
-
-
-def prepare(session: CorpusSession) -> None:
-    """Compute what the first view needs, in the order that it is drawn."""
-    settings = session.corpus.settings
-    locale = session.locale(session.example().places[0], settings)
-    session.main_places()
-    session.geography.dots(locale.place, settings)
-    locale.folksonomy("mconf", DEFAULT_BUILDER)
-    session.profiler(settings).predict(user=session.example_user())
+_LOOKING = (
+    "Looking for what differs most between the main places. The very first start also compiles the engine."
+)
 
 
 def show() -> None:
     session, view = current_session(), url.current()
     settings, method = controls.settings(session), (view.measure, view.builder)
     where, tree, rest = st.columns([1.12, 1, 1], gap="medium")
-    with tree, st.container(), st.spinner("Looking for what differs most between the main places"):
-        example = session.example()
+    if not session.has_example:
+        _wait_for_example(session, where, tree)
+    example = session.example()
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
@@ -65,13 +60,20 @@ def show() -> None:
         panels.header(f"What goes with {tag}", "similarity", bars, {"tag_a": "tag", "tag_b": "paired with"})
     if partners:
         with bars_slot:
-            figure, places = (
-                charts.similarity_bars(bars, colours),
-                panels.describe_places([place, *pinned], settings),
-            )
+            places = panels.describe_places([place, *pinned], settings)
+            figure = charts.similarity_bars(bars, colours)
             panels.chart("similarity", figure, "Similarity of tag pairs by place", place=places)
     with user_slot:
         _user(session, locale, colours[locale.name])
+
+
+def _wait_for_example(session: CorpusSession, where: Any, beside: Any) -> None:
+    """Show the whole corpus until it is known what to open on, and then start the page again."""
+    with where:
+        explore_map.show_everyone(session)
+    with beside, st.spinner(_LOOKING, show_time=True):
+        session.example()
+    st.rerun()
 
 
 def _pinned(session: CorpusSession, place: Region | None) -> list[Region]:

@@ -9,6 +9,7 @@ from lsprof.session import Bounds, CorpusSession, enclosing
 from lsprof.settings import Settings
 
 _WIDTH_IN_BANDS, _WIDTH_OF_AN_AREA = 22, 8
+_HEIGHT = 405
 _DOTS = "Dots are groups of users: larger with more users, bluer with more weight."
 _AREAS = "These users have no points. An area is darker with more of them."
 
@@ -25,12 +26,18 @@ def show(session: CorpusSession, locale: Locale, pinned: list[Region], colours: 
         _bounds(session, place, settings),
         pickers.move_to,
         click_anywhere=has_points,
-        height=405,
+        height=_HEIGHT,
         legend=legend | {key: charts.GREY},
         about="Where the users are",
     )
     _evidence(locale)
     text.small(key)
+
+
+def show_everyone(session: CorpusSession) -> None:
+    settings = session.corpus.settings
+    drawn = [*layers.users(session, None, settings), *layers.places(session, [], settings, {})]
+    maps.draw("everyone", drawn, maps.whole(session), height=_HEIGHT, about="Where the users are")
 
 
 def _bounds(session: CorpusSession, place: Region | None, settings: Settings) -> Bounds | None:

@@ -36,11 +36,14 @@ class CorpusSession:
         Its work in the background.
     geography : Geography
         What its maps show.
+    has_example : bool
+        Whether `example` will answer at once.
     """
 
     def __init__(self, corpus: Corpus, is_private: bool = False) -> None:
         self.corpus, self.is_private = corpus, is_private
         self.jobs, self.geography = Jobs(), Geography(corpus)
+        self.has_example = False
         self._locales = Recent[Locale]((60 if is_private else 250) * _MEGABYTE)
         self._results = Recent[Any]((60 if is_private else 150) * _MEGABYTE)
         self._named = lru_cache(_NAMES_KEPT)(named_place)
@@ -67,7 +70,9 @@ class CorpusSession:
 
     def example(self) -> Example:
         """What pages open on. It ignores the settings, so that a slider never changes the subject."""
-        return self._lasting.get("example", opening_example, self.corpus)
+        example = self._lasting.get("example", opening_example, self.corpus)
+        self.has_example = True
+        return example
 
     def example_user(self) -> str:
         """The id of a user who suits the `example`."""
@@ -82,6 +87,15 @@ class CorpusSession:
         """The places with the most users, which do not overlap, the largest first."""
         corpus = self.corpus
         return self._lasting.get("places", dense_places, corpus.positions, corpus.settings.band, _MAIN_PLACES)
+
+    def warm_up(self) -> None:
+        """Compute what a first view needs, in the order that it is drawn."""
+        settings = self.corpus.settings
+        locale = self.locale(self.example().places[0], settings)
+        self.main_places()
+        self.geography.dots(locale.place, settings)
+        locale.folksonomy()
+        self.profiler(settings).predict(user=self.example_user())
 
     def close(self) -> None:
         """Cancel its jobs, which would otherwise keep the corpus in memory."""

@@ -28,7 +28,7 @@ def wait_for(page, words):
 
 
 def test_a_name_on_the_map_is_its_city_and_any_other_spot_is_itself(page, address, demo):
-    views = [shown(visit(page, address))]
+    views = [shown(visit(page, f"{address}/?tree=outline"))]
     assert "oilfrom energy" in chart_text(page, "predictions")
     x, y = map_pixel(page, 29.95, -90.08)
     # The end of the name is some 50 miles from its dot.
@@ -97,7 +97,7 @@ def test_the_download_is_the_tree_and_pictures_carry_their_captions(page, addres
         with page.expect_download() as download:
             camera.press("Enter")
         words = " ".join(page.evaluate("drawn"))
-        for part in (title, "Houston, TX (within 50 miles)", "San Francisco", "demo (simulated)"):
+        for part in (title, "Houston, TX", "(within 50 miles)", "San Francisco", "demo (simulated)"):
             assert part in words
         assert download.value.suggested_filename.startswith("simulated-")
         colours = {colour[:3] for _, colour in Image.open(download.value.path()).getcolors(2**24)}
