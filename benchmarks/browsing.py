@@ -73,7 +73,7 @@ def until_painted(page: Any, act: Callable[[], object], changing: str = "Math.ra
 
 
 def starts(python: str = sys.executable) -> Rows:
-    """From the command to a full Explore page on the demo: with nothing compiled or cached, then twice more."""
+    """From the command to a full Explore page on the demo: with nothing compiled, and twice more."""
     with TemporaryDirectory() as empty, browser_page() as page:
         times = []
         for _ in range(3):

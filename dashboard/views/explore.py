@@ -1,7 +1,5 @@
 """Explore: what do tags mean here?"""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -16,18 +14,14 @@ from lsprof.session import CorpusSession
 
 _MOST_PINNED = 4
 _MOST_PARTNERS = 6
-_LOOKING = (
-    "Looking for what differs most between the main places. The very first start also compiles the engine."
-)
 
 
 def show() -> None:
     session, view = current_session(), url.current()
     settings, method = controls.settings(session), (view.measure, view.builder)
     where, tree, rest = st.columns([1.12, 1, 1], gap="medium")
-    if not session.has_example:
-        _wait_for_example(session, where, tree)
-    example = session.example()
+    with tree, st.container(), st.spinner("Looking for what differs most between the main places"):
+        example = session.example()
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
@@ -65,15 +59,6 @@ def show() -> None:
             panels.chart("similarity", figure, "Similarity of tag pairs by place", place=places)
     with user_slot:
         _user(session, locale, colours[locale.name])
-
-
-def _wait_for_example(session: CorpusSession, where: Any, beside: Any) -> None:
-    """Show the whole corpus until it is known what to open on, and then start the page again."""
-    with where:
-        explore_map.show_everyone(session)
-    with beside, st.spinner(_LOOKING, show_time=True):
-        session.example()
-    st.rerun()
 
 
 def _pinned(session: CorpusSession, place: Region | None) -> list[Region]:

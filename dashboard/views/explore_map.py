@@ -34,12 +34,6 @@ def show(session: CorpusSession, locale: Locale, pinned: list[Region], colours: 
     text.small(key)
 
 
-def show_everyone(session: CorpusSession) -> None:
-    settings = session.corpus.settings
-    drawn = [*layers.users(session, None, settings), *layers.places(session, [], settings, {})]
-    maps.draw("everyone", drawn, maps.whole(session), height=_HEIGHT, about="Where the users are")
-
-
 def _bounds(session: CorpusSession, place: Region | None, settings: Settings) -> Bounds | None:
     """The place among its surroundings, but no more of them than the users cover."""
     miles = _WIDTH_IN_BANDS * settings.band if isinstance(place, Place) else _WIDTH_OF_AN_AREA * settings.band

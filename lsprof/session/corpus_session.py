@@ -36,14 +36,11 @@ class CorpusSession:
         Its work in the background.
     geography : Geography
         What its maps show.
-    has_example : bool
-        Whether `example` will answer at once.
     """
 
     def __init__(self, corpus: Corpus, is_private: bool = False) -> None:
         self.corpus, self.is_private = corpus, is_private
         self.jobs, self.geography = Jobs(), Geography(corpus)
-        self.has_example = False
         self._locales = Recent[Locale]((60 if is_private else 250) * _MEGABYTE)
         self._results = Recent[Any]((60 if is_private else 150) * _MEGABYTE)
         self._named = lru_cache(_NAMES_KEPT)(named_place)
@@ -70,9 +67,7 @@ class CorpusSession:
 
     def example(self) -> Example:
         """What pages open on. It ignores the settings, so that a slider never changes the subject."""
-        example = self._lasting.get("example", opening_example, self.corpus)
-        self.has_example = True
-        return example
+        return self._lasting.get("example", opening_example, self.corpus)
 
     def example_user(self) -> str:
         """The id of a user who suits the `example`."""

@@ -1,19 +1,28 @@
-"""Something worth seeing first, found in the corpus itself."""
+"""Something worth seeing first, found in the corpus itself.
 
+This is a quick screen and claims nothing. It uses no kernel, so a first page waits for no compiler.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from scipy.sparse import csr_array
 
-from lsprof.contrast.overview import Overview, both_ways
 from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.units import counted_users
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo import Region, dense_places
 from lsprof.settings import Settings
 
-PLACES_SEARCHED = 6
-_READABLE_PROFILE = 14  # tags
+_PLACES_SEARCHED = 6
+_USERS_PER_PLACE = 3000
+_TAGS_SEARCHED = 400
+_FEWEST_USERS = 5
+_STANDARD_ERRORS = 4.0  # so many pairs are screened that less would often be chance
 _VISIBLE_GAP = 0.2  # between two cosines
+_READABLE_PROFILE = 14  # tags
 
 
 class Example(NamedTuple):
@@ -24,10 +33,45 @@ class Example(NamedTuple):
     pairs: list[tuple[str, str]]
 
 
+class _Association(NamedTuple):
+    """How every two tags go together in one place, as tags-by-tags arrays."""
+
+    both: np.ndarray
+    cosine: np.ndarray
+    log_odds: np.ndarray
+    variance: np.ndarray
+    is_known: np.ndarray
+
+    @classmethod
+    def of(cls, carried: csr_array) -> "_Association":
+        both = (carried.T @ carried).toarray()
+        first, second = both.diagonal()[:, None], both.diagonal()
+        cells = [both, first - both, second - both, carried.shape[0] - first - second + both]
+        shared, only_first, only_second, neither = cells = [cell + 0.5 for cell in cells]
+        return cls(
+            both,
+            both / np.sqrt(np.maximum(first * second, 1)),
+            np.log(shared * neither / (only_first * only_second)),
+            sum(1 / cell for cell in cells),  # type: ignore[arg-type]
+            (np.minimum(first, second) >= _FEWEST_USERS) & ~np.eye(len(both), dtype=bool),
+        )
+
+    def lead_over(self, other: "_Association") -> np.ndarray:
+        """High for a pair that is surely closer here, as many users and the bars show; else 0."""
+        is_known = self.is_known & other.is_known
+        gap = self.log_odds - other.log_odds
+        # Where profiles differ more in length, all pairs are closer.
+        gap -= np.median(gap[is_known]) if is_known.any() else 0
+        error = np.sqrt(self.variance + other.variance)
+        visible = (self.cosine - other.cosine).clip(0.01, _VISIBLE_GAP)
+        is_clear = is_known & (gap > _STANDARD_ERRORS * error) & (self.both >= _FEWEST_USERS)
+        return np.where(is_clear, (gap - 2 * error) * np.sqrt(self.both) * visible, 0)
+
+
 def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example:
     """The tag whose partners differ most tellingly between two of the corpus's main places.
 
-    Where no difference is real, it is the densest place's commonest tag with its nearest neighbours.
+    Where no difference is clear, it is the densest place's commonest tag with its nearest neighbours.
 
     Parameters
     ----------
@@ -40,42 +84,37 @@ def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example
     Example
     """
     settings = settings or corpus.settings
-    overview = Overview(corpus, settings, PLACES_SEARCHED)
-    if overview.differences.empty:
-        return _plain_example(corpus, settings, list(overview.places[:2]))
-    ties = both_ways(overview.differences)
-    # Telling is a difference that is surely large, that many users show, and that similarity bars show too.
-    here, there = (
-        ties[f"{side}_both"] / np.sqrt(ties[f"{side}_a"] * ties[f"{side}_b"])
-        for side in ("stronger", "weaker")
-    )
-    ties["score"] = (
-        ties["low"].clip(lower=0.01)
-        * np.sqrt(ties["stronger_both"])
-        * (here - there).clip(0.01, _VISIBLE_GAP)
-    )
-    ties = ties.sort_values("score", ascending=False, kind="stable")
-    ties = ties.drop_duplicates(["tag", "stronger_in", "weaker_in"])[
-        ["tag", "partner", "stronger_in", "weaker_in", "score"]
-    ]
-    # Best of all is a tag with a different partner on each side; it is as good as its weaker side.
-    answers = ties.rename(columns={"stronger_in": "weaker_in", "weaker_in": "stronger_in"})
-    ties = ties.merge(answers, "left", ["tag", "stronger_in", "weaker_in"], suffixes=("", "_there"))
-    ties["weaker_score"] = np.minimum(ties["score"], ties["score_there"])
-    best = ties.sort_values(["weaker_score", "score"], ascending=False, kind="stable").iloc[0]
-    partners = {best["stronger_in"]: best["partner"], best["weaker_in"]: best["partner_there"]}
-    places = [place for place in overview.places if place.name in partners]
-    places.sort(key=lambda place: pd.isna(partners[place.name]))
-    pairs = [(best["tag"], partners[place.name]) for place in places if pd.notna(partners[place.name])]
-    return Example(places, best["tag"], pairs)
-
-
-def _plain_example(corpus: Corpus, settings: Settings, places: list[Region]) -> Example:
-    if len(places) < 2:
-        places = dense_places(corpus.positions, settings.band, 2)
+    places = dense_places(corpus.positions, settings.band, _PLACES_SEARCHED)
+    if best := max(_candidates(corpus, places, settings), key=lambda each: each[0], default=None):
+        return best[1]
     locale = Locale(corpus, places[0], settings)
     tag = corpus.tags[int(locale.weighted_users.argmax())]
-    return Example(places, tag, [(tag, other) for other in locale.neighbours(tag, top=2)["tag"]])
+    return Example(places[:2], tag, [(tag, other) for other in locale.neighbours(tag, top=2)["tag"]])
+
+
+def _candidates(
+    corpus: Corpus, places: list[Region], settings: Settings
+) -> Iterator[tuple[tuple[float, float], Example]]:
+    """The best example of every two places that differ, after its merit."""
+    group = corpus.positions.assign(places, settings)
+    group = np.where(counted_users(corpus, group), group, -1)
+    random = np.random.default_rng(0)
+    samples = [
+        random.permutation(np.flatnonzero(group == at))[:_USERS_PER_PLACE] for at in range(len(places))
+    ]
+    carried = [corpus.counts[rows].sign().astype(float) for rows in samples]
+    columns = np.argsort(-sum(each.sum(axis=0) for each in carried), kind="stable")[:_TAGS_SEARCHED]
+    associations = [_Association.of(each[:, columns]) for each in carried]
+    for (here, ours), (there, theirs) in combinations(zip(places, associations, strict=True), 2):
+        leads = {here: ours.lead_over(theirs), there: theirs.lead_over(ours)}
+        weaker, stronger = np.sort([lead.max(axis=1) for lead in leads.values()], axis=0)
+        # Best of all is a tag with a partner of its own on each side; it is as good as its weaker side.
+        row = np.lexsort((stronger, weaker))[-1]
+        if stronger[row]:
+            tag, sides = corpus.tags[columns[row]], sorted(leads, key=lambda side: not leads[side][row].any())
+            partners = [columns[leads[side][row].argmax()] for side in sides if leads[side][row].any()]
+            pairs = [(tag, corpus.tags[column]) for column in partners]
+            yield (weaker[row], stronger[row]), Example(sides, tag, pairs)
 
 
 def opening_user(locale: Locale, pairs: list[tuple[str, str]]) -> str:
