@@ -95,6 +95,7 @@ class Forest:
             head
             for head in self._named_after(tag)
             if self.likelier(tag, head)
+            and counts.users(tag) <= 4 * counts.users(head)
             and (counts.users(head) >= counts.users(tag) or counts.share(tag, head) >= 2 * counts.base(head))
         ]
         return max(heads, key=len, default=None)

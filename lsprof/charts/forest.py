@@ -1,5 +1,6 @@
 """A whole forest as an icicle: to click into on a screen, and as an SVG for print."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 from xml.etree import ElementTree
@@ -22,7 +23,8 @@ _TINTS = (0.5, 0.34, 0.22, 0.14)
 _LABEL_PIXELS = 15
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _HEADER, _FOOTER = 840, 1188, 36, 62, 40  # the proportions of A4
-_PRINT_LEVELS, _PRINT_FONT = 4, 9
+_PRINT_LEVELS, _PRINT_FONT, _LETTER_WIDTH = 3, 8, 0.55
+_MOST_NAMES = 500
 
 
 def forest_overview(
@@ -100,7 +102,7 @@ def forest_svg(locale: Locale, measure: str = "mconf", builder: str = DEFAULT_BU
     """
     tree, corpus = locale.folksonomy(measure, builder), locale.corpus
     height = _PAGE_HEIGHT - 2 * _MARGIN - _HEADER - _FOOTER
-    blocks = forest_blocks(tree, None, _PRINT_LEVELS, _PRINT_FONT / height)
+    blocks = forest_blocks(tree, None, _PRINT_LEVELS, (_PRINT_FONT + 1) / height)
     moved = moved_notes(locale, blocks["tag"].dropna(), measure, builder)
     width = (_PAGE_WIDTH - 2 * _MARGIN) / blocks["level"].max()
     title = f"The tags of {tree.title}"
@@ -116,12 +118,9 @@ def forest_svg(locale: Locale, measure: str = "mconf", builder: str = DEFAULT_BU
     _add_text(page, locale.describe_evidence(), _MARGIN, _MARGIN + 38, 12)
     for row in blocks.itertuples():
         x, y = _MARGIN + (row.level - 1) * width, _MARGIN + _HEADER + row.start * height
-        box = {"x": x, "y": y, "width": width, "height": row.size * height}
-        _add(page, "rect", **box, fill=_fill(row, moved, BLUE), stroke="white", stroke_width=0.6)
-        if row.size * height >= _PRINT_FONT - 1:
-            size = min(12, max(_PRINT_FONT - 1, row.size * height / 2))
-            words = _words(row, moved, most=int(width / size / 0.55) - 8)
-            _add_text(page, words, x + 5, y + row.size * height / 2 + size / 3, size)
+        # Nothing is drawn beside a block of several tags, so it has the rest of the line for their names.
+        box = (x, y, _PAGE_WIDTH - _MARGIN - x if row.column == ROOT else width, row.size * height)
+        _add_block(page, row, moved, *box)
     key = (
         "Broader tags are on the left. Numbers are users; among siblings, heights are in proportion to them."
     )
@@ -130,6 +129,34 @@ def forest_svg(locale: Locale, measure: str = "mconf", builder: str = DEFAULT_BU
     _add_text(page, key, _MARGIN, _PAGE_HEIGHT - _MARGIN - 16, 10)
     _add_text(page, f"{source} Made with lsprof ({builder}).", _MARGIN, _PAGE_HEIGHT - _MARGIN, 10)
     return ElementTree.tostring(page, encoding="unicode")
+
+
+def _add_block(
+    page: ElementTree.Element,
+    row: Any,
+    moved: Mapping[str, str],
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+) -> None:
+    if row.column == ROOT and height < _PRINT_FONT:
+        return
+    fill = _fill(row, moved, BLUE)
+    _add(page, "rect", x=x, y=y, width=width, height=height, fill=fill, stroke="white", stroke_width=0.6)
+    if height < _PRINT_FONT:
+        return
+    size = _PRINT_FONT if row.column == ROOT else min(12, max(_PRINT_FONT, height / 2))
+    letters, spacing = int(width / size / _LETTER_WIDTH), 1.25 * size
+    if row.column == ROOT:
+        names = f"{len(row.tags):,} more: {', '.join(row.tags[:_MOST_NAMES])}"
+        lines = textwrap.wrap(names, letters, max_lines=max(int(height / spacing), 1), placeholder=" …")
+    else:
+        lines = [_words(row, moved, most=letters - 8)]
+    for number, line in enumerate(lines):
+        _add_text(
+            page, line, x + 5, y + height / 2 + size / 3 + (number - (len(lines) - 1) / 2) * spacing, size
+        )
 
 
 def _add(page: ElementTree.Element, kind: str, **attributes: str | float) -> ElementTree.Element:
@@ -143,7 +170,7 @@ def _add_text(page: ElementTree.Element, text: str, x: float, y: float, size: fl
 
 def _words(row: Any, moved: Mapping[str, str], most: int) -> str:
     if pd.isna(row.tag):
-        return f"{row.tags:,} more"
+        return f"{len(row.tags):,} more"
     name = row.tag if len(row.tag) <= most else f"{row.tag[: most - 1]}…"
     return f"{'◆ ' if row.tag in moved else ''}{name} · {row.users:,}"
 
@@ -154,7 +181,7 @@ def _label(row: Any, moved: Mapping[str, str]) -> str:
 
 def _hover(row: Any, moved: Mapping[str, str]) -> str:
     if pd.isna(row.tag):
-        return f"{row.tags:,} smaller tags"
+        return wrapped(", ".join(row.tags[:_MOST_NAMES]))
     return "<br>".join(filter(None, [f"<b>{plain(row.tag, 60)}</b>: {row.users:,} users", wrapped(row.why)]))
 
 

@@ -20,12 +20,33 @@ FAINT = "rgba(138, 143, 152, 0.3)"
 
 
 def place_colours(names: Iterable[str]) -> dict[str, str]:
-    """A colour for each place, by its position among them. The global model is always grey."""
+    """A colour for each place, by its position among them. The global model is always grey.
+
+    Parameters
+    ----------
+    names : iterable of str
+
+    Returns
+    -------
+    dict
+        Each name's colour, as "#rrggbb".
+    """
     places = [name for name in dict.fromkeys(names) if name != "global"]
     return {name: PALETTE[number % len(PALETTE)] for number, name in enumerate(places)} | {"global": GREY}
 
 
 def rgb(colour: str) -> list[int]:
+    """A colour as maps take it.
+
+    Parameters
+    ----------
+    colour : str
+        As "#rrggbb".
+
+    Returns
+    -------
+    list of int
+    """
     return list(bytes.fromhex(colour[1:]))
 
 

@@ -21,13 +21,13 @@ def forest_blocks(
     -------
     DataFrame
         `column` (ROOT for the block of several), `under` (its parent's column), `level` from 1, `start` and
-        `size` as shares of the whole, `tags` (how many siblings it stands for), and the tag's `tag`, `users`
+        `size` as shares of the whole, `tags` (the siblings that it stands for), and the tag's `tag`, `users`
         and `why`.
     """
-    counts = tree.counts
+    counts, names = tree.counts, tree.corpus.tags.names
     users = counts["local_users" if counts["local_users"].any() else "users"].to_numpy()
     sizes = largest_in_subtree(tree.parents, users)
-    rows: list[tuple[int, int, int, float, float, int]] = []
+    rows: list[tuple[int, int, int, float, float, list[str]]] = []
 
     def divide(column: int, level: int, start: float, size: float) -> None:
         children = tree.child_columns(column)
@@ -39,11 +39,20 @@ def forest_blocks(
         shown = np.count_nonzero(parts >= least_size)
         shown += len(children) - shown == 1  # "1 more" would take as much room as its name
         for child, part in zip(children[:shown].tolist(), parts[:shown].tolist(), strict=True):
-            rows.append((child, column, level, start, part, 1))
+            rows.append((child, column, level, start, part, [names[child]]))
             divide(child, level + 1, start, part)
             start += part
         if shown < len(children):
-            rows.append((ROOT, column, level, start, parts[shown:].sum(), len(children) - shown))
+            rows.append(
+                (
+                    ROOT,
+                    column,
+                    level,
+                    start,
+                    parts[shown:].sum(),
+                    [names[child] for child in children[shown:]],
+                )
+            )
 
     divide(ROOT if branch is None else tree.corpus.tags.column(branch), 1, 0.0, 1.0)
     blocks = pd.DataFrame(rows, columns=["column", "under", "level", "start", "size", "tags"])

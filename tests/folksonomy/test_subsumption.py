@@ -192,7 +192,7 @@ def test_the_overview_s_blocks_nest_and_siblings_follow_local_users(demo):
     tree = lsprof.Locale(demo, "Houston").folksonomy()
     blocks = forest_blocks(tree)
     roots = blocks[blocks["level"] == 1]
-    assert roots["size"].sum() == pytest.approx(1) and roots["tags"].sum() == len(tree.children())
+    assert roots["size"].sum() == pytest.approx(1) and set(roots["tags"].sum()) == set(tree.children())
     assert roots["size"].iloc[0] / roots["size"].iloc[1] == pytest.approx(
         roots["users"].iloc[0] / roots["users"].iloc[1]
     )

@@ -21,7 +21,8 @@ PART_OF_NAME = 0.2
 PER_LOG_FAMILY = 0.06  # a tag that others are named after is a category
 PER_CONTEXT = 0.2  # times the cosine of the two tags' contexts, less a half
 
-RARER_HEAD_LIFT = 2  # a hair dryer is no dryer: a head that is the rarer tag needs more than its name
+# A hair dryer is no dryer: a head that is the rarer tag needs this lift, and may be so much rarer.
+RARER_HEAD_LIFT, RARER_HEAD_RATIO = 2, 4
 MOST_DISSENT = 1 / 3  # the share of a family whose users may lack the parent of its head
 
 # In a curated scheme nearly every tag implies its parent, and anything less is no parent.
@@ -117,8 +118,9 @@ def _least_share(shares: Shares, named: np.ndarray) -> float:
 def _heads(shares: Shares, names: NameRelations, pairs: np.ndarray, cover: np.ndarray) -> np.ndarray:
     """Each tag's longest head that its users back, or ROOT."""
     child, parent = shares.child[pairs], shares.parent[pairs]
-    is_commoner = shares.users[parent] >= shares.users[child]
-    pairs = pairs[is_commoner | (shares.share[pairs] >= RARER_HEAD_LIFT * shares.base[parent])]
+    ratio = shares.users[child] / shares.users[parent]
+    is_lifted = shares.share[pairs] >= RARER_HEAD_LIFT * shares.base[parent]
+    pairs = pairs[(ratio <= 1) | (is_lifted & (ratio <= RARER_HEAD_RATIO))]
     child, parent = shares.child[pairs], shares.parent[pairs]
     order = np.lexsort((parent, -cover[pairs], -names.lengths[parent]))
     children, first = np.unique(child[order], return_index=True)
