@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lsprof import tables
+from lsprof.arguments import as_places
 from lsprof.contrast import wording
 from lsprof.contrast.differences import FALSE_DISCOVERY_RATE, find_commoner_tags, find_differences
-from lsprof.contrast.groups import ELSEWHERE, assign_users
+from lsprof.contrast.groups import ELSEWHERE
 from lsprof.contrast.intervals import similarity_intervals
 from lsprof.contrast.overview import both_ways
 from lsprof.contrast.terms import pair_terms
@@ -21,8 +20,7 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.errors import InputError, require_choice
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import PMI
-from lsprof.geo.place import Place, PlaceLike
-from lsprof.geo.search import find_place
+from lsprof.geo import PlaceLike, Region
 from lsprof.settings import BUILDERS, MEASURES, Settings
 
 MOST_PLACES = 6
@@ -180,7 +178,7 @@ class Comparison:
 
 def compare(
     corpus: Corpus,
-    places: Iterable[PlaceLike] | str | Place,
+    places: Iterable[PlaceLike] | PlaceLike,
     settings: Settings | None = None,
     *,
     measure: str = "mconf",
@@ -214,9 +212,9 @@ def compare(
     require_choice("builder", builder, BUILDERS)
     if not 0 < fdr < 1:
         raise InputError(f"The false discovery rate must be between 0 and 1, not {fdr}.")
-    found = _find_places(_as_places(places))
+    found = _find_places(corpus, as_places(places))
     locales = [Locale(corpus, place, settings, **changes) for place in found]  # type: ignore[arg-type]
-    group = assign_users(corpus, found, locales[0].settings.band)
+    group = corpus.positions.assign(found, locales[0].settings)
     for position, locale in enumerate(locales):
         if not (group == position).any():
             raise InputError(wording.nobody_in(locale))
@@ -226,17 +224,10 @@ def compare(
     return Comparison(locales, group, differences, searched, measure, builder, fdr)
 
 
-def _as_places(given: Iterable[PlaceLike] | str | Place) -> list[PlaceLike]:
-    """The places, of which one may be given bare: a name, a Place or (lat, lon)."""
-    places: list[Any] = [given] if isinstance(given, str | Place) else list(given)
-    is_point = len(places) == 2 and all(isinstance(part, Real) for part in places)
-    return [(places[0], places[1])] if is_point else places
-
-
-def _find_places(places: list[PlaceLike]) -> list[Place | None]:
+def _find_places(corpus: Corpus, places: list[PlaceLike]) -> list[Region | None]:
     if len(places) > MOST_PLACES:
         raise InputError(f"At most {MOST_PLACES} places can be compared at once, not {len(places)}.")
-    found = [find_place(place) for place in places]
+    found = [corpus.find_place(place) for place in places]
     if not any(found):
         raise InputError("Name two to six places to compare, or one to compare with everywhere else.")
     names = _names(found)
@@ -246,5 +237,5 @@ def _find_places(places: list[PlaceLike]) -> list[Place | None]:
     return found if len(found) > 1 else [*found, None]
 
 
-def _names(places: Sequence[Place | None]) -> list[str]:
+def _names(places: Sequence[Region | None]) -> list[str]:
     return [ELSEWHERE if place is None else place.name for place in places]

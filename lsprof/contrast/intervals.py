@@ -1,43 +1,43 @@
 """95% intervals for similarities, by a Bayesian bootstrap of users.
 
-Users are dealt at random into a few hundred hands, and hands are reweighted. Hands are as independent as
+Users are put at random into a few hundred buckets, and buckets are reweighted. Buckets are as independent as
 users are, so the interval is the same, and its cost does not grow with the number of resamples times users.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lsprof.arguments import as_list
 from lsprof.contrast.terms import Terms, pair_terms
 from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import PMI, from_sums, measure_code, shrunk
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
 
-HANDS, RESAMPLES = 256, 1000
+N_BUCKETS = 256
+RESAMPLES = 1000
 PRIOR_USERS = 0.5
 COLUMNS = {"place": "str", "tag_a": "str", "tag_b": "str"}
 COLUMNS |= {"similarity": "float64", "low": "float64", "high": "float64", "users": "int64", "fewest": "int64"}
 
 
 @lru_cache(maxsize=2)
-def _hands(users: int) -> np.ndarray:
-    return np.random.default_rng(0).integers(HANDS, size=users, dtype=np.uint8)
+def _buckets(users: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(N_BUCKETS, size=users, dtype=np.uint8)
 
 
 @cache
 def _draws() -> tuple[np.ndarray, np.ndarray]:
-    """The weights of the hands and of three imagined users. The first row is the data as it is."""
+    """The weights of the buckets and of three pseudo-users. The first row is the data as it is."""
     rng = np.random.default_rng(1)
-    hands, imagined = (
-        rng.exponential(size=(RESAMPLES + 1, HANDS)),
-        rng.gamma(PRIOR_USERS, size=(RESAMPLES + 1, 3)),
-    )
-    hands[0], imagined[0] = 1, 0
-    return hands, imagined
+    buckets = rng.exponential(size=(RESAMPLES + 1, N_BUCKETS))
+    pseudo = rng.gamma(PRIOR_USERS, size=(RESAMPLES + 1, 3))
+    buckets[0] = 1
+    pseudo[0] = 0
+    return buckets, pseudo
 
 
 def similarity_intervals(
@@ -52,7 +52,8 @@ def similarity_intervals(
         and those with the tag that has the `fewest`. Under five, the value is mostly from elsewhere.
     """
     pairs = _as_pairs(pairs)
-    code, rows = measure_code(measure), []
+    code = measure_code(measure)
+    rows = []
     terms = cache(lambda corpus, first, second: pair_terms(corpus, code, first, second))
     for locale in locales:
         corpus = locale.corpus
@@ -69,7 +70,7 @@ def similarity_intervals(
 
 def _as_pairs(given: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     """The pairs, of which one may be given bare. A string is never taken for a pair of letters."""
-    pairs: list[Any] = [given] if isinstance(given, str) else list(given)
+    pairs = as_list(given)
     if len(pairs) == 2 and all(isinstance(tag, str) for tag in pairs):
         pairs = [pairs]
     for pair in pairs:
@@ -80,11 +81,12 @@ def _as_pairs(given: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 
 def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: Terms) -> np.ndarray:
     """The similarity as it is, and then in each resample."""
-    weighing, hands = locale.weighing(measure), _hands(len(locale.weights))
-    draws, imagined = _draws()
+    weighing = locale.weighing(measure)
+    buckets = _buckets(len(locale.weights))
+    draws, pseudo = _draws()
 
     def resampled(users: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return np.einsum("rh,h->r", draws, np.bincount(hands[users], values, HANDS))
+        return np.einsum("rb,b->r", draws, np.bincount(buckets[users], values, N_BUCKETS))
 
     def unshrunk(side: int) -> np.ndarray:
         factors = weighing.factors[:, side]
@@ -94,7 +96,7 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
         # Half a user with both tags and half with each alone, as in Jeffreys' interval for a proportion:
         # without them, a pair that nobody here happens to carry would look certain to be 0.
         typical = [_typical(terms, weighing.factors, side) for terms in (first, second)]
-        both, only_first, only_second = (imagined * [min(typical), *typical]).T
+        both, only_first, only_second = (pseudo * [min(typical), *typical]).T
         sums = [sums[0] + both, sums[1] + both + only_first, sums[2] + both + only_second]
         scale = np.full(len(draws), weighing.scales[side])
         if weighing.code == PMI:
@@ -110,7 +112,7 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
 
 
 def _typical(terms: Terms, factors: np.ndarray, side: int) -> float:
-    """How much an imagined user adds to a tag's mass.
+    """How much a pseudo-user adds to a tag's mass.
 
     A few heavily labelled users decide a cosine, and a place may happen to have none. So users are averaged
     by their size, and the tag's users anywhere, moved to this place, set a floor.

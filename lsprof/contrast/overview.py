@@ -9,15 +9,16 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from lsprof import tables
+from lsprof.arguments import whole_number
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.differences import find_differences
-from lsprof.contrast.groups import assign_users, users_per_tag
+from lsprof.contrast.groups import users_per_tag
 from lsprof.corpus.corpus import Corpus, require_corpus
 from lsprof.folksonomy.measures import COSINE, from_sums
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place
+from lsprof.geo import Region, dense_places
 from lsprof.settings import Settings
 
+MOST_PLACES = 100
 USERS_PER_PLACE = 3000
 TAGS_FOR_LIKENESS = 100
 LEAST_RELIABILITY = 0.3
@@ -43,9 +44,10 @@ class Overview:
 
     def __init__(self, corpus: Corpus, settings: Settings | None = None, count: int = 12) -> None:
         require_corpus(corpus)
-        band = (settings or Settings()).band
-        self.places: Sequence[Place] = densest_places(corpus.points, band, min(count, 100), MIN_USERS)
-        group = assign_users(corpus, self.places, band)
+        settings = settings or corpus.settings
+        count = min(whole_number("count", count), MOST_PLACES)
+        self.places: Sequence[Region] = dense_places(corpus.positions, settings.band, count, MIN_USERS)
+        group = corpus.positions.assign(self.places, settings)
         shuffled = pd.Series(group).sample(frac=1, random_state=0)
         rows = np.sort(shuffled[shuffled >= 0].groupby(shuffled).head(USERS_PER_PLACE).index)
         self._corpus, self._group = replace(corpus, labelers=None).select(rows), group[rows]

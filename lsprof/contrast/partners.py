@@ -8,7 +8,7 @@ from lsprof.contrast.terms import pair_terms
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import PMI
-from lsprof.geo.hubs import grid_cells
+from lsprof.geo.grid import grid_cells
 from lsprof.settings import Settings
 
 FEWEST_PARTNERS, MOST_PARTNERS = 2, 6

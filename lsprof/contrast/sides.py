@@ -46,7 +46,8 @@ class Sides:
 
     def scan(self, most_p: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Search every pair: the tests' tally, the pairs that may have p <= `most_p`, and their least p."""
-        index, slots = self._index, np.arange(len(self.corpus.tags))
+        index = self._index
+        slots = np.arange(len(self.corpus.tags))
         users, totals = counting.count_tags(index, self._classes, len(self._sizes), np.zeros(2), slots)
         slots = slots[(totals.min(axis=1) > 0) & (totals.sum(axis=1) >= counting.MIN_USERS)]
         count = self._pieces(len(slots))
@@ -55,6 +56,7 @@ class Sides:
                 index, self._classes, self._sizes, users, self._factorials, piece, most_p
             ),
             [slots[start::count].copy() for start in range(count)],
+            what="Testing pairs of tags",
         )
         found = np.concatenate([rows for _, rows in pieces])
         return (

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from lsprof import tables
+from lsprof.arguments import as_list
 from lsprof.compiled import run_in_threads
 from lsprof.contrast.cells import cells_near
 from lsprof.contrast.counting import MIN_USERS
@@ -22,7 +23,7 @@ from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import COSINE, PMI, RBF, from_sums, shrunk
 from lsprof.folksonomy.rows import GLOBAL, Weighing
 from lsprof.geo.distance import chord_length, miles_between, unit_vectors
-from lsprof.geo.hubs import grid_cells
+from lsprof.geo.grid import grid_cells
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
 
@@ -72,8 +73,7 @@ def tag_surface(
     """
     overall = Locale(corpus, None, settings)
     settings, weighing, column = overall.settings, overall.weighing(measure), corpus.tags.column(tag)
-    partners = [partners] if isinstance(partners, str) else list(partners)
-    partners = partners or local_partners(corpus, tag, settings, measure)
+    partners = as_list(partners) or local_partners(corpus, tag, settings, measure)
     others = np.array(list(dict.fromkeys(map(corpus.tags.column, partners))), int)
     if column in others:
         raise InputError(f"{tag!r} cannot be its own partner: choose another tag.")
