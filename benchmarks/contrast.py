@@ -5,6 +5,7 @@ Run `python benchmarks/contrast.py [FOLDER]`, where FOLDER holds real corpora, o
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -12,32 +13,32 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 import lsprof
 from lsprof.contrast.differences import find_differences
-from lsprof.session import opening_example
-from lsprof.contrast.groups import assign_users
+from lsprof.contrast.groups import Sample
 from lsprof.contrast.intervals import similarity_intervals
 from lsprof.contrast.sides import Sides
 from lsprof.contrast.tree_diff import moved_parents
+from lsprof.contrast.typical import Typical
 from lsprof.corpus.corpus import Corpus
-from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place
+from lsprof.geo import Place, dense_places
+from lsprof.session import opening_example
 from lsprof.settings import MEASURES, Settings
 from lsprof.simulation import Truth
 from lsprof.tables import to_text
 
 REAL_CORPORA = Path(__file__).resolve().parents[2] / "shared" / "data"
-BAND = Settings.band
+SETTINGS = Settings()
 CITIES = ["Houston", "San Francisco"]
 
 
 def designs(corpus: Corpus) -> dict[str, list]:
-    """Sets of places to compare: alike in size, twenty to one, overlapping, six at once, and one alone."""
-    hubs = densest_places(corpus.points, BAND, 60)
-    sizes = np.bincount(assign_users(corpus, hubs, BAND) + 1)[1:]
-    miles = miles_between(corpus.points, unit_vectors(hubs[0].lat, hubs[0].lon))
+    """Sets of places to compare: alike in size, twenty to one, overlapping, six, ten, and one alone."""
+    hubs = dense_places(corpus.positions, SETTINGS.band, 60)
+    sizes = np.bincount(corpus.positions.assign(hubs, SETTINGS) + 1)[1:]
+    miles = hubs[0].miles(corpus.positions, SETTINGS)
     # The neighbour is a user's position, so that someone is nearer to it than to the hub.
     beside = corpus.users.iloc[np.where(miles > 2, np.abs(miles - 10), np.inf).argmin()]
     return {
@@ -45,19 +46,68 @@ def designs(corpus: Corpus) -> dict[str, list]:
         "unequal": [hubs[0], hubs[np.abs(sizes - sizes[0] / 20).argmin()]],
         "overlapping": [hubs[0], (beside["lat"], beside["lon"])],
         "six": hubs[:6],
+        "ten": hubs[:10],
         "elsewhere": hubs[:1],
     }
 
 
-def shuffled_runs(corpus: Corpus, runs: int = 40) -> dict[str, int]:
-    """With positions shuffled: the runs that report any pair, and those that mark any parent as moved."""
-    plans, pairs, marks, tests = list(designs(corpus).values()), 0, 0, 0
+def with_copies(corpus: Corpus, places: list, rng: np.random.Generator, grouped: bool = False) -> Corpus:
+    """Add three clusters of 20 to 120 copies, each of a random user of these places and at that user's spot.
+
+    If `grouped`, a cluster is a group, and each copy loses a fifth of its tags, so that few are alike.
+    """
+    regions = [corpus.find_place(place) for place in places]
+    originals = rng.choice(np.flatnonzero(corpus.positions.assign(regions, SETTINGS) >= 0), 3, replace=False)
+    rows = np.concatenate([np.arange(len(corpus.users)), np.repeat(originals, rng.integers(20, 121, 3))])
+    users, counts = corpus.users.iloc[rows].reset_index(drop=True), corpus.counts[rows]
+    users["user"] = [f"{row:08}" for row in range(len(rows))]
+    if grouped:
+        users["group"] = np.where(np.isin(rows, originals), rows.astype(str), "")
+        copied = counts.data[counts.indptr[len(corpus.users)] :]
+        copied[rng.random(len(copied)) < 0.2] = 0
+        counts.eliminate_zeros()
+    return replace(corpus, users=users, counts=counts, labelers=None).select(np.diff(counts.indptr) > 0)
+
+
+def shuffled_runs(
+    corpus: Corpus,
+    runs: int = 20,
+    copies: str | None = None,
+    count_repeats: bool = False,
+    trees: bool = False,
+) -> dict[str, int]:
+    """With positions shuffled, and perhaps "exact" or "grouped" copies: the runs that report anything."""
+    plans = list(designs(corpus).values())
+    alarms = Counter(typical=0, pairs=0)
     for run in range(runs):
-        result = lsprof.compare(corpus.shuffle_positions(run), plans[run % len(plans)])
-        pairs += len(result.differences) > 0
-        marks += bool(moved_parents(result.locales[0], corpus.tags)["moved"].any())
-        tests += result.pairs_searched
-    return {"runs": runs, "tests_per_run": tests // runs, "with_a_pair": pairs, "with_a_moved_parent": marks}
+        places, shuffled = plans[run % len(plans)], corpus.shuffle_positions(run)
+        if copies:
+            shuffled = with_copies(shuffled, places, np.random.default_rng(run), copies == "grouped")
+        result = lsprof.compare(shuffled, places, SETTINGS, count_repeats=count_repeats)
+        alarms.update(typical=int(len(result.more_common) > 0), pairs=int(len(result.differences) > 0))
+        alarms["tests"] += result.pairs_searched
+        if trees:
+            alarms["parents"] += bool(moved_parents(result.tree_locales()[0], corpus.tags)["moved"].any())
+    return dict(alarms)
+
+
+def planted_tags(corpus: Corpus, runs: int = 20) -> float:
+    """The share of planted typical tags that is found, among shuffled positions and clusters of copies.
+
+    In each run three tags that 1% to 30% of users carry go to 20% more of the densest of six places.
+    """
+    places, found = designs(corpus)["six"], []
+    shares = corpus.users_per_tag / len(corpus.users)
+    for run in range(runs):
+        rng, shuffled = np.random.default_rng(run), corpus.shuffle_positions(run)
+        tags = rng.choice(np.flatnonzero((shares > 0.01) & (shares < 0.3)), 3, replace=False)
+        members = places[0].rows(shuffled.positions, SETTINGS)
+        user, tag = np.nonzero(rng.random((len(members), 3)) < 0.2)
+        added = csr_array((np.ones(len(user), np.float32), (members[user], tags[tag])), corpus.counts.shape)
+        planted = with_copies(replace(shuffled, counts=shuffled.counts + added), places, rng)
+        table = lsprof.typical(planted, places, SETTINGS).to_frame()
+        found += np.isin(corpus.tags.named(tags), table["tag"][table["place"] == places[0].name]).tolist()
+    return float(np.mean(found))
 
 
 def split_by_length(corpus: Corpus, rng: np.random.Generator) -> tuple[Corpus, np.ndarray]:
@@ -78,30 +128,32 @@ def split_by_labelling(corpus: Corpus, rng: np.random.Generator) -> tuple[Corpus
     return replace(corpus, counts=counts).select(left), side[left]
 
 
-def length_runs(corpus: Corpus, split: Callable, runs: int = 40, users: int = 6000) -> int:
-    """The runs that report any pair between sides that differ only in the length of their profiles."""
-    alarms = 0
+def length_runs(corpus: Corpus, split: Callable, runs: int = 20, users: int = 6000) -> dict[str, int]:
+    """Between sides that differ only in the length of their profiles: the runs that report anything."""
+    alarms = Counter(typical=0, pairs=0)
     for run in range(runs):
         rng = np.random.default_rng(run)
         changed, side = split(corpus, rng)
         group = np.where(rng.random(len(side)) < users / len(side), side, -1)
-        alarms += len(find_differences(changed, group, ["a", "b"])[0]) > 0
-    return alarms
+        sample = Sample(changed, SETTINGS, [Place("a", 0, 0), Place("b", 1, 1)], None, group)
+        alarms["typical"] += len(Typical(sample).to_frame()) > 0
+        alarms["pairs"] += len(find_differences(changed, group, sample.names)[0]) > 0
+    return dict(alarms)
 
 
-def recall() -> dict[str, float]:
-    """The share of the demo's planted differences that is found, between every two of its cities."""
+def recall(every: int = 1) -> dict[str, float]:
+    """The share of the demo's planted pairs that is found between two cities, among clusters of copies."""
     simulation, found = lsprof.simulate(), {}
     cities = [Place(*city) for city in simulation.truth.cities.itertuples(index=False)]
-    for first, second in combinations(cities, 2):
-        table = lsprof.compare(simulation.corpus, [first, second]).differences
+    for run, (first, second) in enumerate(list(combinations(cities, 2))[::every]):
+        corpus = with_copies(simulation.corpus, [first, second], np.random.default_rng(run))
+        table = lsprof.compare(corpus, [first, second]).differences
         reported = set(map(frozenset, zip(table["tag_a"], table["tag_b"], strict=True)))
         planted = simulation.truth.differences(first.name, second.name)
         found[first.name, second.name] = [frozenset(pair) in reported for pair in planted]
     return {
         "planted": sum(map(len, found.values())),
         "found": float(np.concatenate(list(found.values())).mean()),
-        "houston_san_francisco": float(np.mean(found["Houston", "San Francisco"])),
     }
 
 
@@ -129,7 +181,7 @@ def coverage(samples: int = 30, times_larger: int = 30) -> dict[str, float]:
             yield similarity_intervals(locales, pairs, name).assign(kind=name)
         unshrunk = [lsprof.Locale(corpus, city, shrink=0) for city in cities]
         yield similarity_intervals(unshrunk, pairs, "cosine").assign(kind="unshrunk cosine")
-        group = assign_users(corpus, cities, BAND)
+        group = corpus.positions.assign(cities, SETTINGS)
         columns = np.array([[corpus.tags.column(tag) for tag in pair] for pair in pairs])
         tests = Sides(corpus, group == 0, group == 1).test(columns)
         tested = tests["both_0"] + tests["both_1"] >= 5
@@ -152,10 +204,13 @@ def timings(size: str) -> dict[str, float]:
     corpus = lsprof.simulate(size).corpus
     houston, pairs = lsprof.Locale(corpus, "Houston"), [("energy", "oil"), ("energy", "green")]
     on_screen = [corpus.tags[column] for column in np.argsort(-houston.weighted_users)[:40]]
+    six = [*CITIES, "New York", "London", "Paris", "Tokyo"]
     jobs: dict[str, Callable] = {
-        "two places": lambda: lsprof.compare(corpus, CITIES),
-        "one place against everywhere else": lambda: lsprof.compare(corpus, CITIES[:1]),
-        "six places": lambda: lsprof.compare(corpus, [*CITIES, "New York", "London", "Paris", "Tokyo"]),
+        "typical, by state": lambda: lsprof.typical(corpus, by="state").to_frame(),
+        "typical of one place": lambda: lsprof.typical(corpus, CITIES[0]).sentence(),
+        "two places": lambda: lsprof.compare(corpus, CITIES).differences,
+        "one place against everywhere else": lambda: lsprof.compare(corpus, CITIES[:1]).differences,
+        "six places": lambda: lsprof.compare(corpus, six).differences,
         "tag map": lambda: lsprof.tag_surface(corpus, "energy"),
         "intervals for two pairs": lambda: similarity_intervals([houston], pairs),
         "marks for 40 tags": lambda: moved_parents(houston, on_screen),
@@ -174,13 +229,20 @@ def _seconds(job: Callable) -> float:
 
 
 def false_alarms(folder: Path = REAL_CORPORA) -> pd.DataFrame:
-    """A row for each corpus in the folder: how many of 40 runs report a difference where there is none."""
+    """For each corpus in the folder and each way to have no difference: how many of 20 runs report one."""
     rows = []
     for path in sorted(folder.glob("*/")):
         corpus = lsprof.load(path)
-        lengths = {"longer_profiles": split_by_length, "fewer_labels": split_by_labelling}
-        alarms = {name: length_runs(corpus, split) for name, split in lengths.items()}
-        rows.append({"corpus": path.name} | shuffled_runs(corpus) | alarms)
+        trials = {
+            "shuffled": shuffled_runs(corpus, trees=True),
+            "copies": shuffled_runs(corpus, copies="exact"),
+            "copies, all counted": shuffled_runs(corpus, copies="exact", count_repeats=True),
+            "near copies in groups": shuffled_runs(corpus, copies="grouped"),
+            "fewer labels": length_runs(corpus, split_by_labelling),
+            "longer profiles": length_runs(corpus, split_by_length),
+            "planted tags": {"found": planted_tags(corpus)},
+        }
+        rows += [{"corpus": path.name, "trial": trial} | counts for trial, counts in trials.items()]
     return pd.DataFrame(rows)
 
 

@@ -80,7 +80,7 @@ class View:
     # Compare
     by: str | None = parameter(None, follows=("data",))
     only: bool = parameter(False)
-    listing: str = parameter("shifts", name="list", choices=("shifts", "common", "parents", "tags"))
+    listing: str | None = parameter(None, name="list", choices=("shifts", "common", "parents", "tags"))
 
     # Tag map
     show: str | None = parameter(None, choices=("share", "partners"))

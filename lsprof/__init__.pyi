@@ -4,7 +4,11 @@ from .contrast.comparison import compare as compare
 from .contrast.overview import Overview as Overview
 from .contrast.surface import Surface as Surface
 from .contrast.surface import tag_surface as tag_surface
+from .contrast.tag_shares import TagShares as TagShares
+from .contrast.tag_shares import tag_shares as tag_shares
 from .contrast.tree_diff import TreeDiff as TreeDiff
+from .contrast.typical import Typical as Typical
+from .contrast.typical import typical as typical
 from .corpus.corpus import Corpus as Corpus
 from .corpus.report import Report as Report
 from .corpus.synonyms import suggest_synonyms as suggest_synonyms

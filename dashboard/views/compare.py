@@ -1,152 +1,112 @@
-"""Compare: how do these places differ, and which differences are real?"""
+"""Compare: what is typical of these places, how do their pairs and trees differ, and what is real?"""
 
 import streamlit as st
 
-from lsprof.charts.differences import share_gaps
-from lsprof.charts.similarity import similarity_bars
-from lsprof.charts.style import place_colours
-from lsprof.contrast import wording
-from lsprof.contrast.comparison import MOST_PLACES, Comparison, compare
-from lsprof.dashboard import controls, layers, maps, panels, pickers, text, tree_panel, url
+from lsprof import Comparison, charts, compare
+from lsprof.contrast import empty_places, headings, typical_wording
+from lsprof.dashboard import controls, layers, maps, panels, pickers, text, url
 from lsprof.dashboard.corpora import current_session
-from lsprof.dashboard.views import compare_lists
+from lsprof.dashboard.views import compare_lists, compare_pairs
+from lsprof.dashboard.views.grouping import grouping_box
 from lsprof.errors import InputError
-from lsprof.folksonomy.locale import Locale
-from lsprof.geo.distance import say_miles
-from lsprof.geo.place import Place
+from lsprof.geo import Region
 from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
-_TREES_ACROSS = 3
-_MOST_PARTNERS = 4
-_MOST_USERS_SHOWN = 500
+_VIEW_IN_BANDS = 12
 
 
 def show() -> None:
     session = current_session()
-    with st.container():
-        settings, (measure, builder) = (
-            controls.settings(session),
-            (url.current().measure, url.current().builder),
-        )
-    where, findings = st.columns([1, 2.3], gap="medium")
+    settings, view = controls.settings(session), url.current()
+    where, findings = st.columns([1, 1.9], gap="medium")
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
-                label = "Add places: search, or click the map"
-                places = pickers.places_box(session, label, session.example().places, "at", MOST_PLACES)
+                by = grouping_box(session, "Compare", "The places below")
             controls.expert_settings(settings, with_method=True)
-        _map(session, places, settings)
+        places = [] if by else _places(session, settings)
+    key = ("comparison", tuple(places), by, settings, settings.unit, view.measure, view.builder)
     try:
-        with findings, st.spinner("Testing every pair of tags"):
-            key = ("comparison", tuple(places), settings, measure, builder)
-            result = session.remember(
-                key, compare, session.corpus, places, settings, measure=measure, builder=builder
-            )
+        method = {"measure": view.measure, "builder": view.builder}
+        result = session.remember(key, compare, session.corpus, places, settings, by=by, **method)
     except InputError as error:
+        with where:
+            _map_of_places(session, places, settings)
         with findings:
-            text.notice(str(error))
+            text.notice(str(error) if by or places else "Add a place, or choose a kind of place to compare.")
         return
-    with where:
-        text.small(f"Users within {say_miles(settings.band)}: {wording.sizes(result.users)}.")
-
-    bars, users = st.columns([1, 1], gap="medium")
-    with bars:
-        tag, partners = _bars(session, result, places)
+    panels.show_places(result.sample.regions, settings)
     with findings:
-        compare_lists.differences(result, tag, partners, _MOST_PARTNERS)
-    with users:
-        if partners:
-            _users(result, tag, partners[0])
-    for start in range(0, len(result.locales), _TREES_ACROSS):
-        columns = st.columns(min(len(result.locales), _TREES_ACROSS), gap="medium")
-        for position, column in zip(range(start, len(result.locales)), columns, strict=False):
-            with column:
-                _tree(result, position, tag)
-    text.small(f"{wording.TREE_KEY} Click a tag to centre every tree on it.")
-    compare_lists.other_lists(session, key, result)
-    with st.container(width=640):
-        compare_lists.cities(session, settings)
-
-
-def _colours(locales: list[Locale]) -> dict[str, str]:
-    return place_colours(locale.name for locale in locales)
-
-
-def _map(session: CorpusSession, places: list[Place], settings: Settings) -> None:
-    def add(at: str) -> None:
-        if len(places) < MOST_PLACES:
-            url.change(at=(*map(pickers.place_key, places), at))
+        _typical(result)
+    with where:
+        if by:
+            _map_of_areas(session, result)
         else:
-            st.toast(f"{MOST_PLACES} places is the most: remove one first.")
+            _map_of_places(session, places, settings)
+        text.small(" ".join(result.notes))
+    st.divider()
+    compare_pairs.show(session, result, places)
+    st.divider()
+    compare_lists.show(session, key, result)
 
-    colours = place_colours(place.name for place in places)
+
+def _places(session: CorpusSession, settings: Settings) -> list[Region]:
+    """The chosen places that have users, with a notice for each that has none."""
+    places = pickers.places_box(
+        session, "Add places: search, or click the map", session.example().places, "at"
+    )
+    key = ("empty places", tuple(places), settings.band, settings.unit)
+    empty = session.remember(key, empty_places, session.corpus, places, settings) if places else {}
+    for reason in empty.values():
+        text.notice(reason)
+    if len(places) == 1 and not empty:
+        text.small("One place is compared with everywhere else.")
+    return [place for place in places if place not in empty]
+
+
+def _map_of_places(session: CorpusSession, places: list[Region], settings: Settings) -> None:
+    def add(at: str) -> None:
+        url.change(at=tuple(dict.fromkeys([*map(pickers.place_key, places), at])))
+
+    colours = charts.place_colours(place.name for place in places)
     drawn = [
         *layers.users(session, None, settings, faded=True),
         *layers.places(session, places, settings, colours),
     ]
-    maps.draw("compare", drawn, maps.around(session, places, settings, 20 * settings.band), add, height=340)
+    bounds = maps.around(session, places, settings, _VIEW_IN_BANDS * settings.band)
+    legend = {place.name: colours[place.name] for place in places}
+    maps.draw("compare", drawn, bounds, add, height=300, legend=legend, about="The places compared")
 
 
-def _bars(session: CorpusSession, result: Comparison, places: list[Place]) -> tuple[str, list[str]]:
-    """Choose the tag and its partners, which the rest of the page follows, and draw their similarities."""
-    heading, example, table = st.container(), session.example(), result.differences
-    opening = example.tag if places == example.places or table.empty else table["tag_a"].iloc[0]
-    tag_slot, partners_slot = st.columns([1, 2])
-    with tag_slot:
-        tag = pickers.tag_box(session, "Tag", opening)
-    if (places, tag) == (example.places, example.tag) and len(example.pairs) > 1:
-        usual = [partner for _, partner in example.pairs]
-    else:
-        usual = (
-            result.partners(tag)[:2] or result.locales[0].neighbours(tag, result.measure, 2)["tag"].tolist()
-        )
-    with partners_slot:
-        partners = pickers.tags_box(session, "Paired with", usual, "partners", _MOST_PARTNERS)
-    bars = result.similarities([(tag, partner) for partner in partners])
-    with heading:
-        panels.header(f"What goes with {tag}, with 95% intervals", "similarity", bars)
-    if partners:
-        figure = similarity_bars(bars, _colours(result.locales))
-        panels.chart("similarity", figure, "Similarity of tag pairs by place")
-        text.small(
-            "Similarity also rises where both tags are common. The test sets that aside: it asks how much "
-            "more often the tag's users have the partner than other users do."
-        )
-    return tag, partners
-
-
-def _users(result: Comparison, tag: str, partner: str) -> None:
-    # The rarer tag comes first, as in the list of differences.
-    corpus = result.corpus
-    tag, partner = sorted((tag, partner), key=lambda each: corpus.users_per_tag[corpus.tags.column(each)])
-    shares, users = result.shares(tag, partner), result.users_behind(tag, partner)
-    panels.header(f"How many have {partner}, with and without {tag}", "shares", shares)
-    figure = share_gaps(shares, tag, _colours(result.locales))
-    panels.chart("shares", figure, "The share of users with the partner, among the tag's users and the rest")
-    table = result.differences
-    rows = table[table["tag_a"].isin([tag, partner]) & table["tag_b"].isin([tag, partner])]
-    text.small(
-        wording.evidence(rows.iloc[0]) if len(rows) else "This pair was not found to differ beyond chance."
+def _map_of_areas(session: CorpusSession, result: Comparison) -> None:
+    sample = result.sample
+    fills, tags, entries = charts.leading_fills(result.typical)
+    areas = [
+        (region, fill, tag) for region, fill, tag in zip(sample.regions, fills, tags, strict=True) if region
+    ]
+    drawn = layers.outlines(
+        session,
+        [region for region, _, _ in areas],
+        sample.settings,
+        fills={region.name: fill for region, fill, _ in areas},
+        labels={region.name: f"{region.name}: {tag or 'nothing typical'}" for region, _, tag in areas},
     )
-    panels.header(f"The users with both {tag} and {partner}", "users", users)
-    if users.empty:
-        text.plain("There are none in these places.")
-    else:
-        # The places take turns, so that each is seen without scrolling.
-        turns = users.groupby("place").cumcount().sort_values(kind="stable")
-        shown = users.loc[turns.index[:_MOST_USERS_SHOWN]]
-        titles = {"count_a": tag, "count_b": partner}
-        st.dataframe(
-            shown, hide_index=True, height=min(150, 38 + 28 * len(shown)), row_height=28, column_config=titles
-        )
-    if len(users) > _MOST_USERS_SHOWN:
-        text.small(f"The {_MOST_USERS_SHOWN} most labelled of {len(users):,}. Table has them all.")
+    entries = [entry for entry in entries if entry.members]
+    about = "Each place's most distinctive tag"
+    legend = charts.legend_colours(entries)
+    maps.draw("compare-areas", drawn, maps.whole(session), height=380, legend=legend, about=about)
+    panels.chart("areas-legend", charts.map_legend(entries, "place"), about)
 
 
-def _tree(result: Comparison, position: int, tag: str) -> None:
-    locale, method = result.locales[position], (result.measure, result.builder)
-    panels.header(
-        f"The tree: {locale.name}", f"tree-{position}", lambda: locale.folksonomy(*method).to_frame()
-    )
-    tree_panel.draw(f"tree-{position}", locale, method, tag, _colours(result.locales)[locale.name], rows=13)
+def _typical(result: Comparison) -> None:
+    with st.spinner("Finding what is typical"):
+        typical = result.typical
+    found = typical.to_frame()
+    text.lead(typical.headline)
+    if found.empty:
+        return
+    panels.header(headings.TYPICAL, "typical", headings.typical(found))
+    figure, key = charts.typical_chart(typical)
+    panels.chart("typical", figure, "The tags that are typical of each place")
+    text.small(f"{key} {typical.summary} {typical_wording.HOW_TO_READ}")

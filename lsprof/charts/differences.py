@@ -5,19 +5,36 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lsprof.charts.style import BLUE, GREY, figure, place_colours, plain, rows_axis
+from lsprof.contrast.phrases import inside
+from lsprof.contrast.wording import as_said
 
 
 def difference_intervals(differences: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
-    """A point and an interval for each row of `Comparison.differences`, coloured by where it is stronger."""
-    table = differences.reset_index(drop=True)
-    colours = colours or place_colours(table["stronger_in"].unique())
+    """Draw a point and an interval for each pair, coloured by the place that the finding is about.
+
+    Parameters
+    ----------
+    differences : DataFrame
+        Rows of `Comparison.differences`.
+    colours : dict, optional
+        A colour for each place.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    table = as_said(differences.reset_index(drop=True))
+    colours = colours or place_colours(table["more_in"].unique())
+    labels = [
+        f"{plain(row.tag_a, 24)} <i>{row.relation}</i> {plain(row.tag_b, 24)}" for row in table.itertuples()
+    ]
     chart = figure(
         90 + 24 * len(table),
         xaxis={"rangemode": "tozero", "title": {"text": "log ratio of the odds ratios", "standoff": 4}},
-        yaxis=rows_axis(f"{plain(row.tag_a, 24)} + {plain(row.tag_b, 24)}" for row in table.itertuples()),
+        yaxis=rows_axis(labels),
         showlegend=True,
     )
-    for place, rows in table.groupby("stronger_in", sort=False):
+    for place, rows in table.groupby("more_in", sort=False):
         colour = colours.get(str(place), GREY)
         whiskers = {
             "array": rows["high"] - rows["difference"],
@@ -27,17 +44,32 @@ def difference_intervals(differences: pd.DataFrame, colours: dict[str, str] | No
             x=rows["difference"],
             y=rows.index,
             mode="markers",
-            name=f"stronger: {plain(str(place), 28)}",
+            name=f"more {plain(inside(str(place)), 32)}",
             marker={"color": colour, "size": 9},
             error_x=whiskers | {"color": colour, "width": 0},
-            hovertext=[f"against {plain(row.weaker_in)}, q = {row.q_value:.2g}" for row in rows.itertuples()],
+            hovertext=[f"against {plain(row.than_in)}, q = {row.q_value:.2g}" for row in rows.itertuples()],
             hoverinfo="x+text",
         )
     return chart
 
 
 def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str] | None = None) -> go.Figure:
-    """Draw `Comparison.shares`: in each place, a line from the other users' share to that of the tag's."""
+    """Draw, for each place, a line from the other users' share of a partner to that of a tag's users.
+
+    Parameters
+    ----------
+    shares : DataFrame
+        Rows of `Comparison.shares`.
+    tag : str
+        The first tag of the pair.
+    colours : dict, optional
+        A colour for each place.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    shares = shares.reset_index(drop=True)
     chart = figure(
         66 + 26 * len(shares),
         xaxis={"range": [-0.03, 1.03], "tickformat": ".0%"},
@@ -63,7 +95,17 @@ def share_gaps(shares: pd.DataFrame, tag: str, colours: dict[str, str] | None = 
 
 
 def likeness_heat_map(likeness: pd.DataFrame) -> go.Figure:
-    """Draw `Overview.likeness`."""
+    """Draw how alike each two places are.
+
+    Parameters
+    ----------
+    likeness : DataFrame
+        `Overview.likeness`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
     # A place named by its coordinates has no region to leave out.
     towns = [name.split(",")[0] if name[0].isalpha() else name for name in likeness.index]
     names = [

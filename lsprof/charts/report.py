@@ -1,96 +1,123 @@
-"""A comparison as one HTML page that needs no network."""
+"""What is typical of places, or a whole comparison, as a report that opens offline."""
 
-from html import escape
-from itertools import count
+from collections.abc import Sequence
 
-import pandas as pd
-import plotly.graph_objects as go
-from plotly.offline import get_plotlyjs
-
+from lsprof.charts.areas import area_map
 from lsprof.charts.differences import difference_intervals
+from lsprof.charts.forest import forest_overview
+from lsprof.charts.html_page import Part, heading, page, paragraph, table
 from lsprof.charts.similarity import similarity_bars
 from lsprof.charts.style import place_colours
 from lsprof.charts.tree import local_tree
-from lsprof.contrast import wording
+from lsprof.charts.typical import typical_chart
+from lsprof.contrast import headings, typical_wording, wording
 from lsprof.contrast.comparison import Comparison
-from lsprof.geo.distance import say_miles
+from lsprof.contrast.groups import Sample
+from lsprof.contrast.intervals import similarity_intervals
+from lsprof.contrast.typical import Typical
+from lsprof.folksonomy.locale import Locale
 
-_CHARTED_PAIRS, _PAIRS_WITH_BARS, _MOST_ROWS = 20, 6, 500
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 68rem;
-  margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-h2 { margin-top: 2.2rem; } .lead { font-size: 1.2rem; } .small { color: #555; font-size: 0.9rem; }
-.table { overflow: auto; max-height: 30rem; } table { border-collapse: collapse; font-size: 0.88rem; }
-th, td { padding: 0.2rem 0.6rem; border-bottom: 1px solid #ddd; text-align: left; white-space: nowrap; }
-th { position: sticky; top: 0; background: #fff; }
-.trees { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr));
-  gap: 1.5rem; }
-"""
+_CHARTED_PAIRS = 20
+_PAIRS_WITH_BARS = 6
+_PLACES_IN_A_TITLE = 6
+_OUTLINE_KEY = "Bars are each tag's similarity to its parent. ◆ has another parent globally, not by chance."
+_SIMULATED = "This corpus is simulated: it shows how the method works, and nothing about real places."
 
 
-def _paragraph(words: str, kind: str = "small") -> str:
-    return f'<p class="{kind}">{escape(words)}</p>'
+def typical_report(typical: Typical, tag: str | None = None) -> str:
+    """Write what is typical of places, with a map that names them, as one HTML page that opens offline.
 
+    Parameters
+    ----------
+    typical : Typical
+    tag : str, optional
+        Report on this tag alone.
 
-def _table(frame: pd.DataFrame) -> str:
-    if frame.empty:
-        return _paragraph("None.")
-    table = frame.head(_MOST_ROWS).to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
-    cut = f"The first {_MOST_ROWS} of {len(frame):,} rows; the CSV export has them all."
-    return f'<div class="table">{table}</div>' + (_paragraph(cut) if len(frame) > _MOST_ROWS else "")
-
-
-def _findings(result: Comparison) -> list[str | go.Figure]:
-    """The largest differences, their similarities, and the trees around the first."""
-    table, colours = result.differences, place_colours(locale.name for locale in result.locales)
-    pairs = list(zip(table["tag_a"], table["tag_b"], strict=True))[:_PAIRS_WITH_BARS]
-    focus = result.only_tag or pairs[0][0]
-    parts: list[str | go.Figure] = [
-        "<h2>Pairs that differ</h2>",
-        _paragraph(f"{result.summary} {wording.HOW_TO_READ}"),
-        difference_intervals(table.head(_CHARTED_PAIRS), colours),
-        _table(wording.readable(table)),
-        "<h2>Their similarities, with 95% intervals</h2>",
-        similarity_bars(result.similarities(pairs), colours),
-        f"<h2>The trees around {escape(focus)}</h2>",
-        _paragraph(wording.TREE_KEY),
-        '<div class="trees">',
-    ]
-    for locale in result.locales:
-        tree = local_tree(locale, focus, result.measure, result.builder, 14, colours[locale.name])
-        parts += [f"<div><h3>{escape(locale.name)}</h3>", tree, "</div>"]
-    return [*parts, "</div>"]
+    Returns
+    -------
+    str
+    """
+    parts = [*_typical(typical, tag), heading("The map"), area_map(typical, tag)]
+    return _report(typical.sample, tag, [*parts, *_method(typical.notes)])
 
 
 def comparison_report(result: Comparison) -> str:
-    """A comparison's charts and tables, as one HTML page that opens offline."""
-    corpus, settings, diff = result.corpus, result.locales[0].settings, result.tree_diff()
-    title = escape(f"{' against '.join(result.names)}: {corpus.title}")
-    about = (
-        f"Users: {wording.sizes(result.users)}. Band {say_miles(settings.band)}, alpha {settings.alpha:g}, "
-        f"{settings.decay} decay, shrinkage {settings.shrink:g}, {result.measure}, {result.builder}."
-    )
-    caution = "This corpus is simulated: it shows how the method works, and nothing about real places."
-    parts = [
-        f"<h1>{title}</h1>",
-        _paragraph(caution, "lead") if corpus.simulated else "",
-        _paragraph(result.headline, "lead"),
-        _paragraph(about),
-        *(_findings(result) if len(result.differences) else []),
-        f"<h2>Tags that mean something else</h2>{_table(result.shifts())}",
-        f"<h2>Tags that are more common in one place</h2>{_table(result.more_common)}",
-        f"<h2>Tags that changed parent</h2>{_paragraph(wording.agreement(diff))}{_table(diff.changes)}",
+    """Write a comparison's charts and tables as one HTML page that opens offline.
+
+    Parameters
+    ----------
+    result : Comparison
+        The whole of one, or what `about` keeps of it.
+
+    Returns
+    -------
+    str
+    """
+    tag, settings = result.only_tag, result.sample.settings
+    parts = [*_typical(result.typical, tag), heading(headings.PAIRS), paragraph(result.headline, "lead")]
+    if len(result.differences):
+        parts += _pairs(result)
+    shifts, diff = result.shifts(neighbours=False), result.tree_diff()
+    changes = diff.changes
+    if tag is not None:
+        shifts, changes = shifts[shifts["tag"] == tag], changes[changes["tag"] == tag]
+    parts += [heading(headings.SHIFTS), table(headings.shifts(shifts))]
+    parts += [heading(headings.PARENTS), paragraph(wording.agreement(diff)), table(headings.parents(changes))]
+    method = f"Shrinkage {settings.shrink:g}, similarity {result.measure}, tree builder {result.builder}."
+    return _report(result.sample, tag, [*parts, *_method([*result.notes, method])])
+
+
+def _report(sample: Sample, tag: str | None, parts: list[Part]) -> str:
+    if sample.by is not None:
+        places = f"By {sample.by}"
+    elif len(sample.names) > _PLACES_IN_A_TITLE:
+        places = f"{len(sample.names)} places"
+    else:
+        places = " against ".join(sample.names)
+    title = f"{places}: {sample.corpus.title}" if tag is None else f"“{tag}”. {places}: {sample.corpus.title}"
+    return page(title, [paragraph(_SIMULATED, "lead"), *parts] if sample.corpus.simulated else parts)
+
+
+def _method(notes: list[str]) -> list[Part]:
+    return [heading(headings.COUNTED), *map(paragraph, notes)]
+
+
+def _typical(typical: Typical, tag: str | None) -> list[Part]:
+    if tag is not None:
+        shares = typical.shares(tag)
+        lead = typical_wording.of_one_tag(shares, typical.sample.names)
+        return [heading(headings.TYPICAL), paragraph(lead, "lead"), table(headings.typical(shares))]
+    parts: list[Part] = [heading(headings.TYPICAL), paragraph(typical.headline, "lead")]
+    if len(found := typical.to_frame()):
+        chart, key = typical_chart(typical)
+        parts += [chart, paragraph(f"{key} {typical.summary} {typical_wording.HOW_TO_READ}")]
+        parts.append(table(headings.typical(found)))
+    return parts
+
+
+def _pairs(result: Comparison) -> list[Part]:
+    """The largest differences, their similarities, and the trees around the first."""
+    found = result.differences
+    pairs = list(zip(found["tag_a"], found["tag_b"], strict=True))[:_PAIRS_WITH_BARS]
+    focus = result.only_tag or pairs[0][0]
+    locales = result.tree_locales(focus)
+    method = (result.measure, result.builder)
+    colours = place_colours(locale.name for locale in locales)
+    parts: list[Part] = [
+        paragraph(f"{result.summary} {wording.HOW_TO_READ}"),
+        difference_intervals(found.head(_CHARTED_PAIRS), colours),
+        table(wording.readable(found)),
+        heading("Their similarities, with 95% intervals"),
+        similarity_bars(similarity_intervals(locales, pairs, result.measure), colours),
     ]
-    numbers, config = count(), {"displayModeBar": False, "responsive": True}
-    body = "\n".join(
-        part
-        if isinstance(part, str)
-        else part.to_html(config, full_html=False, include_plotlyjs=False, div_id=f"chart-{next(numbers)}")
-        for part in parts
-    )
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{title}</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script></head>"
-        f"<body>{body}</body></html>\n"
-    )
+    around = [local_tree(each, focus, *method, 14, colours[each.name]) for each in locales]
+    whole = [forest_overview(each, None, *method, height=400, colour=colours[each.name]) for each in locales]
+    parts += [heading(f"The trees around {focus}"), paragraph(_OUTLINE_KEY), *_side_by_side(locales, around)]
+    return [*parts, heading("The whole forests"), *_side_by_side(locales, whole)]
+
+
+def _side_by_side(locales: list[Locale], figures: Sequence[Part]) -> list[Part]:
+    parts: list[Part] = ['<div class="trees">']
+    for locale, figure in zip(locales, figures, strict=True):
+        parts += [f"<div>{heading(locale.name, 3)}", figure, "</div>"]
+    return [*parts, "</div>"]

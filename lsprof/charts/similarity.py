@@ -8,6 +8,7 @@ from lsprof.charts.style import BLUE, GREY, figure, place_colours, plain, rows_a
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
+from lsprof.units import parse_distance
 
 _NOTE_IN_A_BAR = {
     "insidetextanchor": "start",
@@ -17,7 +18,19 @@ _NOTE_IN_A_BAR = {
 
 
 def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
-    """Bars for each pair, from `place, tag_a, tag_b, similarity` and perhaps `low, high, users, fewest`."""
+    """Draw a bar for each pair of tags in each place.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        `place, tag_a, tag_b, similarity` and perhaps `low, high, users, fewest`: `Comparison.similarities`.
+    colours : dict, optional
+        A colour for each place.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
     colours = colours or place_colours(frame["place"])
     pairs = list(dict.fromkeys(zip(frame["tag_a"], frame["tag_b"], strict=True)))
     places = frame["place"].nunique()
@@ -63,14 +76,25 @@ def similarity_bars(frame: pd.DataFrame, colours: dict[str, str] | None = None) 
 
 
 def weight_curve(settings: Settings) -> go.Figure:
-    """A user's weight against distance from the place."""
+    """Draw a user's weight against distance from the place.
+
+    Parameters
+    ----------
+    settings : Settings
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
     miles = np.linspace(0, 5 * settings.band, 101)
+    distances = miles / parse_distance(f"1{settings.unit}")[0]
+    unit = "miles" if settings.unit == "mi" else settings.unit
     chart = figure(
         130,
-        xaxis={"title": {"text": "miles away", "standoff": 8}, "showgrid": False},
+        xaxis={"title": {"text": f"{unit} away", "standoff": 8}, "showgrid": False},
         yaxis={"range": [0, 1.08], "tickvals": [0, 0.5, 1], "title": {"text": "weight", "standoff": 10}},
     )
-    hover = "%{x:.0f} miles: weight %{y:.2f}<extra></extra>"
+    hover = f"%{{x:.3r}} {unit}: weight %{{y:.2f}}<extra></extra>"
     return chart.add_scatter(
-        x=miles, y=zone_weights(miles, settings), fill="tozeroy", line_color=BLUE, hovertemplate=hover
+        x=distances, y=zone_weights(miles, settings), fill="tozeroy", line_color=BLUE, hovertemplate=hover
     )

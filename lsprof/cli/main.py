@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from lsprof.cli import compare, dashboard, data, evaluate, folksonomy, predict, simulate
+from lsprof.cli import compare, dashboard, data, evaluate, folksonomy, predict, simulate, typical
 from lsprof.cli.options import as_flag
 from lsprof.cli.output import note, showing_progress
 from lsprof.cli.signals import stopping_promptly
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (dashboard, data, folksonomy, compare, predict, evaluate, simulate):
+for module in (dashboard, data, folksonomy, typical, compare, predict, evaluate, simulate):
     app.add_typer(module.commands)
 
 

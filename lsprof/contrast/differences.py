@@ -1,71 +1,90 @@
-"""The search for pairs of tags, and for single tags, that differ between groups of users."""
+"""The search for pairs of tags that go together differently in some groups of users."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from lsprof.contrast.counting import MIN_USERS
-from lsprof.contrast.exact import SMALLEST_P, expected_by_chance, q_values
-from lsprof.contrast.groups import users_per_tag
+from lsprof.contrast.exact import expected_by_chance
+from lsprof.contrast.fdr import FALSE_DISCOVERY_RATE, q_values
 from lsprof.contrast.sides import Sides
 from lsprof.corpus.corpus import Corpus
 
-FALSE_DISCOVERY_RATE = 0.05
+OTHER_PLACES = "the other places"
+GOES_WITH, AVOIDS = "goes with", "avoids"
 _COUNTS = ("both", "a", "b", "users")
+# The standard errors by which two tags must meet more often than chance, to be said to go together.
+_CLEARLY = 2
 
 
 def find_differences(
-    corpus: Corpus, group: np.ndarray, names: Sequence[str], fdr: float = FALSE_DISCOVERY_RATE
+    corpus: Corpus,
+    group: np.ndarray,
+    names: Sequence[str],
+    fdr: float = FALSE_DISCOVERY_RATE,
+    against_rest: bool = False,
 ) -> tuple[pd.DataFrame, int]:
-    """A row for each pair of tags and pair of groups that differ, largest first; and the number of tests.
+    """A row for each pair of tags and two sides that differ, largest first; and the number of tests.
 
-    A pair of tags is one discovery, however many pairs of groups show it: its smallest p-value is ranked
-    against what all the tests together would give by chance.
+    The sides are every two groups or, with `against_rest`, each group and all the others together.
     """
-    # Fewer than two groups are searched as two, of which one is empty, and so give an empty table.
-    names = [*names, "", ""][: max(len(names), 2)]
-    contrasts = list(combinations(range(len(names)), 2))
-    sides = [Sides(corpus, group == first, group == second) for first, second in contrasts]
-    tallies, pairs, bounds = zip(*(side.scan(fdr) for side in sides), strict=True)
+    contrasts = list(_contrasts(corpus, group, names, against_rest))
+    scans = [
+        sides.scan(fdr, f"Testing pairs of tags ({number} of {len(contrasts)})")
+        for number, (sides, _, _) in enumerate(contrasts, 1)
+    ]
+    tallies, pairs, bounds = zip(*scans, strict=True)
     tally = np.sum(tallies, axis=0)
+
     # The full test only raises p-values, so what fails on the bounds need not be looked at.
     keys = np.concatenate(pairs) @ [len(corpus.tags), 1]
-    hopeful = _by_pair(keys, np.concatenate(bounds), tally)["q"].le(fdr).sum()
-    found = pd.concat(
-        [
-            _describe(
-                side,
-                candidates[expected_by_chance(bound, tally) <= fdr * hopeful],
-                names[first],
-                names[second],
-            )
-            for side, candidates, bound, (first, second) in zip(sides, pairs, bounds, contrasts, strict=True)
-        ],
-        ignore_index=True,
-    )
-    keys, p_values = found.pop("key").to_numpy(), found["p_value"].to_numpy()
-    found["q_value"] = _by_pair(keys, p_values, tally)["q"][keys].to_numpy()
-    found = found[p_values <= _largest_discovery(keys, p_values, tally, fdr)]
+    hopeful = len(np.unique(keys[_q_values(keys, np.concatenate(bounds), tally) <= fdr]))
+    parts = [
+        _describe(sides, candidates[expected_by_chance(bound, tally) <= fdr * hopeful], first, second)
+        for (sides, first, second), candidates, bound in zip(contrasts, pairs, bounds, strict=True)
+    ]
+    found = pd.concat(parts, ignore_index=True)
+    found["q_value"] = _q_values(found.pop("key").to_numpy(), found["p_value"].to_numpy(), tally)
+    found = found[found["q_value"] <= fdr]
+    found = found.assign(relation=_relations(found))
     # Ranking by the estimate itself would put first the pairs with the fewest users.
     order = ["low", "tag_a", "tag_b", "stronger_in", "weaker_in"]
-    return found.sort_values(order, ascending=[False, True, True, True, True], ignore_index=True), round(
-        tally.sum()
-    )
+    found = found.sort_values(order, ascending=[False, True, True, True, True], ignore_index=True)
+    return found, round(tally.sum())
 
 
-def _by_pair(keys: np.ndarray, p_values: np.ndarray, tally: np.ndarray) -> pd.DataFrame:
-    """Each pair's smallest p-value, and its q-value."""
-    best = pd.Series(p_values).groupby(keys).min()
-    p = best.to_numpy()
-    return pd.DataFrame({"p": p, "q": q_values(p, expected_by_chance(p, tally))}, best.index)
+def _contrasts(
+    corpus: Corpus, group: np.ndarray, names: Sequence[str], against_rest: bool
+) -> Iterator[tuple[Sides, str, str]]:
+    # Fewer than two groups are searched as two, of which one is empty, and so give an empty table.
+    names = [*names, "", ""][: max(len(names), 2)]
+    if not against_rest:
+        for first, second in combinations(range(len(names)), 2):
+            yield Sides(corpus, group == first, group == second), names[first], names[second]
+        return
+    with_pairs = np.bincount(group[(group >= 0) & (corpus.tags_per_user > 1)], minlength=len(names))
+    for place in np.flatnonzero(with_pairs >= min(MIN_USERS, with_pairs.max())):
+        yield Sides(corpus, group == place, (group >= 0) & (group != place)), names[place], OTHER_PLACES
 
 
-def _largest_discovery(keys: np.ndarray, p_values: np.ndarray, tally: np.ndarray, fdr: float) -> float:
-    """The p-value up to which a test is a discovery."""
-    pairs = _by_pair(keys, p_values, tally)
-    return float(pairs["p"][pairs["q"] <= fdr].to_numpy().max(initial=0))
+def _q_values(keys: np.ndarray, p_values: np.ndarray, tally: np.ndarray) -> np.ndarray:
+    """Each test's own q-value. A pair of tags (a key) is one discovery, however many tests show it."""
+    is_new = ~pd.Index(keys[np.argsort(p_values, kind="stable")]).duplicated()
+    return q_values(p_values, expected_by_chance(p_values, tally), np.cumsum(is_new))
+
+
+def _relations(table: pd.DataFrame) -> ExtensionArray:
+    """Whether each pair is better said to go together where it is stronger, or to be apart where weaker."""
+
+    def excess(side: str) -> pd.Series:
+        both, a, b, users = (table[f"{side}_{count}"].astype(float) for count in _COUNTS)
+        return (both - a * b / users) / np.sqrt(a * b * (users - a) * (users - b) / users**3)
+
+    avoids = (excess("weaker") < 0) & (excess("stronger") < np.minimum(_CLEARLY, -excess("weaker")))
+    return pd.array(np.where(avoids, AVOIDS, GOES_WITH), "str")
 
 
 def _describe(sides: Sides, pairs: np.ndarray, first: str, second: str) -> pd.DataFrame:
@@ -88,29 +107,8 @@ def _describe(sides: Sides, pairs: np.ndarray, first: str, second: str) -> pd.Da
     return pd.DataFrame(columns | {"p_value": tests["p_value"]})
 
 
-def find_commoner_tags(
-    corpus: Corpus, group: np.ndarray, names: Sequence[str], fdr: float = FALSE_DISCOVERY_RATE
-) -> pd.DataFrame:
-    """The tags that are more common in one group than in the others together, by Fisher's exact test."""
-    from scipy.stats import hypergeom
-
-    counts = np.array([users_per_tag(corpus, group == position) for position in range(len(names))])
-    sizes = np.bincount(group[group >= 0], minlength=len(names))
-    place, tag = np.nonzero(np.broadcast_to(counts.sum(axis=0) >= MIN_USERS, counts.shape))
-    here, pooled, size = counts[place, tag], counts.sum(axis=0)[tag], sizes[place]
-    found = pd.DataFrame(
-        {
-            "tag": pd.array(np.array(corpus.tags.names, object)[tag], "str"),
-            "more_common_in": pd.array(np.array(names, object)[place], "str"),
-            "users": here,
-            "share": here / size,
-            "other_users": pooled - here,
-            "other_share": (pooled - here) / (sizes.sum() - size),
-        }
-    )
-    ahead = (found["share"] > found["other_share"]).to_numpy()
-    p_values = np.ones(len(found))
-    p_values[ahead] = hypergeom.sf(here[ahead] - 1, sizes.sum(), pooled[ahead], size[ahead])
-    found["q_value"] = q_values(p_values, np.maximum(p_values, SMALLEST_P) * len(found))
-    found = found[found["q_value"] <= fdr]
-    return found.iloc[np.argsort(found["other_share"] - found["share"], kind="stable")].reset_index(drop=True)
+def both_ways(differences: pd.DataFrame) -> pd.DataFrame:
+    """Each difference twice, as `tag` and `partner` in either order, the largest first."""
+    turns = ({"tag_a": "tag", "tag_b": "partner"}, {"tag_b": "tag", "tag_a": "partner"})
+    ties = pd.concat([differences.rename(columns=names) for names in turns])
+    return ties.sort_index(kind="stable").reset_index(drop=True)

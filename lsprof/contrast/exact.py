@@ -166,15 +166,6 @@ def estimate_ratios(tables: np.ndarray, factorials: np.ndarray) -> np.ndarray:
     return results
 
 
-def q_values(p_values: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's q-values, given how many tests would reach each p-value by chance."""
-    order = np.argsort(p_values, kind="stable")
-    rates = by_chance[order] / np.arange(1, len(order) + 1)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(rates[::-1])[::-1]
-    return np.minimum(adjusted, 1)
-
-
 def expected_by_chance(p_values: np.ndarray, tally: np.ndarray) -> np.ndarray:
     """How many of the tallied tests would reach each p-value if nothing differed.
 

@@ -16,6 +16,7 @@ from lsprof.errors import InputError
 from lsprof.folksonomy.locale import Locale
 from lsprof.folksonomy.measures import PMI, from_sums, measure_code, shrunk
 from lsprof.folksonomy.rows import GLOBAL, LOCAL
+from lsprof.geo import GLOBAL as GLOBAL_NAME
 
 N_BUCKETS = 256
 RESAMPLES = 1000
@@ -105,7 +106,7 @@ def _resample(locale: Locale, measure: str, joint: Terms, first: Terms, second: 
             scale = either + max(scale[0] - either[0], 0)
         return from_sums(weighing.code, sums[0], sums[1], sums[2], scale)
 
-    if locale.place is None or not weighing.shrink:
+    if locale.name == GLOBAL_NAME or not weighing.shrink:
         return unshrunk(LOCAL)
     users = np.minimum(*(resampled(terms.users, locale.weights[terms.users]) for terms in (first, second)))
     return shrunk(unshrunk(LOCAL), unshrunk(GLOBAL), users, weighing.shrink)

@@ -11,9 +11,11 @@ from scipy.sparse import csr_array
 from lsprof import tables
 from lsprof.arguments import whole_number
 from lsprof.contrast.counting import MIN_USERS
-from lsprof.contrast.differences import find_differences
-from lsprof.contrast.groups import users_per_tag
+from lsprof.contrast.differences import both_ways, find_differences
+from lsprof.contrast.groups import Sample, users_per_tag
+from lsprof.contrast.wording import no_difference
 from lsprof.corpus.corpus import Corpus, require_corpus
+from lsprof.corpus.units import counted_users
 from lsprof.folksonomy.measures import COSINE, from_sums
 from lsprof.geo import Region, dense_places
 from lsprof.settings import Settings
@@ -48,9 +50,11 @@ class Overview:
         count = min(whole_number("count", count), MOST_PLACES)
         self.places: Sequence[Region] = dense_places(corpus.positions, settings.band, count, MIN_USERS)
         group = corpus.positions.assign(self.places, settings)
+        group = np.where(counted_users(corpus, group), group, -1)
         shuffled = pd.Series(group).sample(frac=1, random_state=0)
         rows = np.sort(shuffled[shuffled >= 0].groupby(shuffled).head(USERS_PER_PLACE).index)
         self._corpus, self._group = replace(corpus, labelers=None).select(rows), group[rows]
+        self._settings = settings
         self._names = [place.name for place in self.places]
 
     def __repr__(self) -> str:
@@ -67,24 +71,34 @@ class Overview:
     @property
     def differences(self) -> pd.DataFrame:
         """As `Comparison.differences`, but with a row for every two places that a pair differs between."""
-        return self._differences.copy()
+        return self._search[0].copy()
 
     @cached_property
-    def _differences(self) -> pd.DataFrame:
-        return find_differences(self._corpus, self._group, self._names)[0]
+    def _search(self) -> tuple[pd.DataFrame, int]:
+        return find_differences(self._corpus, self._group, self._names)
+
+    @property
+    def why_none(self) -> str:
+        """The sentence to give where `differences` is empty."""
+        if len(self.places) < 2:
+            return "Nothing differs between places: this corpus has no two with five users each."
+        sample = Sample(self._corpus, self._settings, list(self.places), None, self._group)
+        return no_difference(sample, self._search[1], None)
 
     @property
     def location_dependent_tags(self) -> pd.DataFrame:
         """Tags by `shift`: the sum, over the `place_pairs` that they differ between, of their largest `low`.
 
-        Each comes with its largest difference of all.
+        Each comes with its largest difference of all, in the columns of `Comparison.differences`.
         """
         ties = both_ways(self.differences)
         ties["places"] = [
             frozenset(pair) for pair in zip(ties["stronger_in"], ties["weaker_in"], strict=True)
         ]
         largest = ties.drop_duplicates(["tag", "places"]).groupby("tag")["low"]
-        table = ties.drop_duplicates("tag")[["tag", "partner", "stronger_in", "weaker_in", "difference"]]
+        table = ties.drop_duplicates("tag")[
+            ["tag", "partner", "stronger_in", "weaker_in", "difference", "relation"]
+        ]
         table.insert(1, "shift", table["tag"].map(largest.sum()))
         table.insert(2, "place_pairs", table["tag"].map(largest.size()))
         return table.sort_values("shift", ascending=False, kind="stable", ignore_index=True)
@@ -126,10 +140,3 @@ def _cosines(carried: csr_array) -> np.ndarray:
     both = (carried.T @ carried.astype(float)).toarray()
     a, b = np.triu_indices(len(both), 1)
     return from_sums(COSINE, both[a, b], both[a, a], both[b, b], 1.0)
-
-
-def both_ways(differences: pd.DataFrame) -> pd.DataFrame:
-    """Each difference twice, as `tag` and `partner` in either order, the largest first."""
-    turns = ({"tag_a": "tag", "tag_b": "partner"}, {"tag_b": "tag", "tag_a": "partner"})
-    ties = pd.concat([differences.rename(columns=names) for names in turns])
-    return ties.sort_index(kind="stable").reset_index(drop=True)

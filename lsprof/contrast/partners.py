@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from lsprof.contrast.cells import user_cells
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.terms import pair_terms
 from lsprof.corpus.corpus import Corpus
@@ -11,8 +12,10 @@ from lsprof.folksonomy.measures import PMI
 from lsprof.geo.grid import grid_cells
 from lsprof.settings import Settings
 
-FEWEST_PARTNERS, MOST_PARTNERS = 2, 6
-_REGIONS_TRIED, _USERS_SAMPLED = 60, 100_000
+FEWEST_PARTNERS = 2
+MOST_PARTNERS = 6
+_REGIONS_TRIED = 60
+_USERS_SAMPLED = 100_000
 _LEAST_STANDARD_ERRORS = 5
 
 
@@ -23,9 +26,23 @@ def local_partners(
 
     This chooses what to draw, and is no test: `lsprof.compare` says whether a difference is real.
     """
-    settings, column = settings or Settings(), corpus.tags.column(tag)
-    carriers = pair_terms(corpus, PMI, column, column).users
-    sample = np.arange(0, len(corpus.users), 1 + len(corpus.users) // _USERS_SAMPLED)
+    settings = settings or corpus.settings
+    column = corpus.tags.column(tag)
+    counted = user_cells(corpus, settings.band).cell >= 0
+    carriers = pair_terms(corpus, PMI, column, column).among(counted).users
+    found = _changing_partners(corpus, column, carriers, np.flatnonzero(counted), settings)
+    if len(found) < FEWEST_PARTNERS:
+        near = Locale(corpus, None, settings).neighbours(tag, measure, FEWEST_PARTNERS + 1)["tag"]
+        found = list(dict.fromkeys([*found, *near]))
+    return found
+
+
+def _changing_partners(
+    corpus: Corpus, column: int, carriers: np.ndarray, everyone: np.ndarray, settings: Settings
+) -> list[str]:
+    if not len(carriers):
+        return []
+    sample = everyone[:: 1 + len(everyone) // _USERS_SAMPLED]
     regions = grid_cells(corpus.points[:, np.concatenate([carriers, sample])], 2 * settings.band)[0]
     fullest = np.argsort(-np.bincount(regions[: len(carriers)]), kind="stable")[:_REGIONS_TRIED]
     position = np.full(regions.max() + 1, len(fullest))
@@ -43,11 +60,7 @@ def local_partners(
         np.maximum.at(peaks, change.argmax(axis=1), change.max(axis=1))
     best = np.argsort(-peaks, kind="stable")[:MOST_PARTNERS]
     best = best[np.argsort(-share[-1, best], kind="stable")]
-    found = [corpus.tags[other] for other in best if peaks[other] > peaks.max() / 3 and other != column]
-    if len(found) < FEWEST_PARTNERS:
-        near = Locale(corpus, None, settings).neighbours(tag, measure, FEWEST_PARTNERS + 1)["tag"]
-        found = list(dict.fromkeys([*found, *near]))
-    return found
+    return [corpus.tags[other] for other in best if peaks[other] > peaks.max() / 3 and other != column]
 
 
 def _shares(counts: csr_array, region: np.ndarray, last: int) -> tuple[np.ndarray, np.ndarray]:

@@ -44,7 +44,7 @@ class Sides:
         self._sizes = np.bincount(self._classes + 1, minlength=2 * strata[-1] + 3)[1:]
         self._factorials = _factorials(len(lengths).bit_length())
 
-    def scan(self, most_p: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def scan(self, most_p: float, what: str = "") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Search every pair: the tests' tally, the pairs that may have p <= `most_p`, and their least p."""
         index = self._index
         slots = np.arange(len(self.corpus.tags))
@@ -56,7 +56,7 @@ class Sides:
                 index, self._classes, self._sizes, users, self._factorials, piece, most_p
             ),
             [slots[start::count].copy() for start in range(count)],
-            what="Testing pairs of tags",
+            what,
         )
         found = np.concatenate([rows for _, rows in pieces])
         return (

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from lsprof import tables
 from lsprof.arguments import as_list
 from lsprof.compiled import run_in_threads
-from lsprof.contrast.cells import cells_near
+from lsprof.contrast.cells import cells_near, user_cells
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.partners import local_partners
 from lsprof.contrast.terms import Terms, pair_terms
@@ -59,10 +59,23 @@ def tag_surface(
     settings: Settings | None = None,
     measure: str = "mconf",
 ) -> Surface:
-    """Which of `partners` is most similar to `tag` in each cell of the map, and how similar.
+    """Map which of some partners is most similar to a tag in each cell, and how similar.
 
-    One partner maps that pair. With none, those of `local_partners` compete. A cell is left out unless the
-    weights of each tag's users add up to five there.
+    A partner competes where the weights of its users, and of the tag's, add up to five. A group, or a run of
+    copies, counts once in a neighbourhood.
+
+    Parameters
+    ----------
+    corpus : Corpus
+    tag : str
+    partners : str or list of str, optional
+        One partner maps that pair. By default, those whose tie to the tag changes most in some region.
+    settings : Settings, optional
+    measure : str
+
+    Returns
+    -------
+    Surface
 
     Examples
     --------
@@ -72,29 +85,36 @@ def tag_surface(
     {'oil'}
     """
     overall = Locale(corpus, None, settings)
-    settings, weighing, column = overall.settings, overall.weighing(measure), corpus.tags.column(tag)
+    settings = overall.settings
+    weighing = overall.weighing(measure)
+    column = corpus.tags.column(tag)
     partners = as_list(partners) or local_partners(corpus, tag, settings, measure)
     others = np.array(list(dict.fromkeys(map(corpus.tags.column, partners))), int)
     if column in others:
         raise InputError(f"{tag!r} cannot be its own partner: choose another tag.")
     if not len(others):
         raise InputError(f"No user carries {tag!r} with another tag, so it has no partner to map.")
-    own = [pair_terms(corpus, weighing.code, each, each) for each in (column, *others)]
-    joint = [pair_terms(corpus, weighing.code, column, other) for other in others]
+    counted = user_cells(corpus, settings.band).cell >= 0
+    if not counted.any():
+        raise InputError("No user has a point, so there are no cells to map. Map by country or state.")
+    own = [pair_terms(corpus, weighing.code, each, each).among(counted) for each in (column, *others)]
+    joint = [pair_terms(corpus, weighing.code, column, other).among(counted) for other in others]
     lat, lon, step = cells_near(corpus.users.iloc[own[0].users], settings)
     centres = unit_vectors(lat, lon)
 
-    total, users, masses, joints = _weighted_sums(corpus, centres, settings, weighing, own, joint)
+    total, users, masses, joints = _weighted_sums(corpus, counted, centres, settings, weighing, own, joint)
     scale = total if weighing.code == PMI else weighing.scales[GLOBAL]
     local = from_sums(weighing.code, joints, masses[:, :1], masses[:, 1:], scale)
-    evidence, everywhere = (
-        np.minimum(users[:, :1], users[:, 1:]),
-        overall.similarity_row(column, measure)[others],
-    )
-    values = shrunk(local, everywhere, evidence, settings.shrink)
-    winners, ranked = values.argmax(axis=1), np.sort(values, axis=1)
-    rows = np.flatnonzero(evidence[np.arange(len(lat)), winners] >= MIN_USERS)
-    winners, centres, both = winners[rows], centres[:, rows], np.zeros(len(rows), int)
+    evidence = np.minimum(users[:, :1], users[:, 1:])
+    everywhere = overall.similarity_row(column, measure)[others]
+    # A partner with no local users has its global similarity, with which it must not win.
+    competes = evidence >= MIN_USERS
+    values = np.where(competes, shrunk(local, everywhere, evidence, settings.shrink), -1)
+    rows = np.flatnonzero(competes.any(axis=1))
+    winners = values[rows].argmax(axis=1)
+    ranked = np.sort(values.clip(0), axis=1)
+    centres = centres[:, rows]
+    both = np.zeros(len(rows), int)
     for winner in np.unique(winners):
         won = winners == winner
         both[won] = _users_in_band(corpus, joint[winner], centres[:, won], settings.band)
@@ -115,6 +135,7 @@ def tag_surface(
 
 def _weighted_sums(
     corpus: Corpus,
+    counted: np.ndarray,
     centres: np.ndarray,
     settings: Settings,
     weighing: Weighing,
@@ -123,11 +144,13 @@ def _weighted_sums(
 ) -> list[np.ndarray]:
     """For each cell: all users' weight, each tag's weighted users, each tag's mass, and each joint sum."""
     miles = settings.band / 8
-    while (groups := grid_cells(corpus.points, miles))[1].shape[1] > _MOST_GROUPS:
+    while (groups := grid_cells(corpus.points[:, counted], miles))[1].shape[1] > _MOST_GROUPS:
         miles *= 1.5
-    group, means = groups[0], groups[1].astype(np.float32)
+    group = np.zeros(len(counted), int)
+    group[counted] = groups[0]
+    means = groups[1].astype(np.float32)
     factors, size = weighing.factors[:, GLOBAL], means.shape[1]
-    heads = [np.bincount(group), *(np.bincount(group[terms.users], minlength=size) for terms in own)]
+    heads = [np.bincount(groups[0]), *(np.bincount(group[terms.users], minlength=size) for terms in own)]
     sums = [
         np.bincount(group[terms.users], terms.values * factors[terms.users], size) for terms in own + joint
     ]

@@ -16,6 +16,11 @@ class Terms(NamedTuple):
     users: np.ndarray
     values: np.ndarray
 
+    def among(self, users: np.ndarray) -> "Terms":
+        """The terms of the users in a mask."""
+        kept = users[self.users]
+        return Terms(self.users[kept], self.values[kept])
+
 
 def pair_terms(corpus: Corpus, code: int, first: int, second: int) -> Terms:
     index = index_of(corpus)

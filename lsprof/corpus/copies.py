@@ -114,6 +114,8 @@ class _Variations:
 
     def _from_short(self, repeats: Repeats) -> tuple[float, float]:
         """The chance that so few of the local users with these tags would have any other."""
+        if not self._by_length[repeats.length + 1 :].any():
+            return 1.0, repeats.users
         here, there = self._split(self._shared.supersets(repeats.profile), repeats.place)
         usual = _odds_of_stopping(self._by_length, repeats)
         # In a thinly labelled place, every short profile is commoner.

@@ -12,6 +12,7 @@ import pandas as pd
 
 from lsprof.corpus.copies import find_copies
 from lsprof.corpus.corpus import Corpus
+from lsprof.corpus.twins import find_twins
 
 
 class Units(NamedTuple):
@@ -22,7 +23,7 @@ class Units(NamedTuple):
     copies: np.ndarray
 
 
-_members: WeakKeyDictionary[Corpus, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
+_sets: WeakKeyDictionary[Corpus, list[pd.Series]] = WeakKeyDictionary()
 
 
 def find_units(corpus: Corpus, place: np.ndarray) -> Units:
@@ -31,8 +32,13 @@ def find_units(corpus: Corpus, place: np.ndarray) -> Units:
     `place` holds each user's place as a number from 0, or -1 for a user who takes no part.
     """
     place = np.asarray(place, np.int64)
-    same_group = _later_in_group(corpus, place)
-    copies = find_copies(corpus, place, ~same_group)
+    groups, *twins = _related_sets(corpus)
+    same_group = _all_but_first(groups, place, np.ones(len(place), bool))
+    copies = np.zeros(len(place), bool)
+    for sets in twins:
+        copies |= _all_but_first(sets, place, ~same_group & ~copies)
+    copies |= find_copies(corpus, place, ~same_group & ~copies)
+    copies &= place >= 0
     same_group &= place >= 0
     return Units((place >= 0) & ~same_group & ~copies, same_group, copies)
 
@@ -42,23 +48,25 @@ def counted_users(corpus: Corpus, place: np.ndarray) -> np.ndarray:
     return find_units(corpus, place).counted
 
 
-def _later_in_group(corpus: Corpus, place: np.ndarray) -> np.ndarray:
-    """All but one user of each group in each place."""
-    rows, groups = _group_members(corpus)
+def _all_but_first(sets: pd.Series, place: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """The mask of all but one user of each set in each place. `sets` numbers them, by row."""
+    sets = sets[among[sets.index]]
     later = np.zeros(len(place), bool)
-    later[rows] = pd.Index(groups * (place.max(initial=0) + 2) + place[rows] + 1).duplicated()
+    later[sets.index] = pd.DataFrame({"set": sets, "place": place[sets.index]}).duplicated().to_numpy()
     return later
 
 
-def _group_members(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of users who share a group, and their groups as numbers.
+def _related_sets(corpus: Corpus) -> list[pd.Series]:
+    """The corpus's groups and then its twins, found once."""
+    if corpus not in _sets:
+        _sets[corpus] = [_groups(corpus), *find_twins(corpus)]
+    return _sets[corpus]
 
-    They are in the order of a hash of their ids: the first of a group is a fair draw, and always the same.
-    """
-    if corpus not in _members:
-        users = corpus.users.reindex(columns=["user", "group"], fill_value="").reset_index(drop=True)
-        users = users[users["group"] != ""]
-        users = users[users["group"].duplicated(keep=False)]
-        users = users.iloc[np.argsort(pd.util.hash_array(users["user"].to_numpy(object)))]
-        _members[corpus] = users.index.to_numpy(), pd.factorize(users["group"])[0]
-    return _members[corpus]
+
+def _groups(corpus: Corpus) -> pd.Series:
+    """Ordered by a hash of their ids, so that the first of a group is a fair draw, and always the same."""
+    users = corpus.users[["user", "group"]].reset_index(drop=True)
+    users = users[users["group"] != ""]
+    users = users[users["group"].duplicated(keep=False)]
+    users = users.iloc[np.argsort(pd.util.hash_array(users["user"].to_numpy(object)))]
+    return pd.Series(pd.factorize(users["group"])[0], users.index)

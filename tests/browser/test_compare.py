@@ -7,8 +7,7 @@ from dashboard_driver import chart_text, choose, click_map, map_pixel, settle, v
 from playwright.sync_api import expect
 
 import lsprof
-from lsprof.dashboard.views.compare import view_of_all
-from lsprof.dashboard.views.tag_map import view_around
+from lsprof.contrast import wording
 
 CITIES = ["Houston", "San Francisco"]
 
@@ -19,14 +18,17 @@ def query(page):
 
 def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
     result = lsprof.compare(demo, CITIES)
-    visit(page, f"{address}/compare")
-    expect(page.locator(".lsprof-lead")).to_contain_text(result.differences["tag_a"][0])
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(page, f"{address}/compare?tree=outline")
+    expect(page.locator(".lsprof-lead")).to_have_text(result.typical.headline)
     assert "oil" in chart_text(page, "tree-0") and "green" in chart_text(page, "tree-1")
 
     row = result.differences.query("tag_a == 'rockets' and tag_b == 'nba'").index[0]
-    box = page.locator(".st-key-differences canvas").first.bounding_box()
+    table = page.locator(".st-key-differences canvas").first
+    table.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
+    box = table.bounding_box()
     page.mouse.click(box["x"] + 70, box["y"] + 35 + 28 * (row + 0.5), delay=100)
-    expect(page.get_by_text("The users with both rockets and nba")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("How many have nba, with and without rockets")).to_be_in_viewport(timeout=60_000)
     settle(page)
     trees = [chart_text(page, name) for name in ("tree-0", "tree-1", "similarity")]
     assert any(label.startswith("nba") for label in trees[0])
@@ -34,7 +36,8 @@ def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
 
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
-    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), result.differences, check_dtype=False)
+    expected = wording.downloadable(result.differences)
+    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected, check_dtype=False)
 
     other = visit(page.context.new_page(), page.url)
     assert [chart_text(other, name) for name in ("tree-0", "tree-1", "similarity")] == trees
@@ -55,29 +58,34 @@ def test_a_tag_can_be_chosen_and_its_pairs_kept_alone(page, address, demo):
 def test_places_are_added_by_a_click_and_by_search(page, address):
     visit(page, f"{address}/compare?at=Houston&at=San+Francisco&list=parents")
     expect(page.get_by_text(re.compile("the trees agree on .* shuffled"))).to_be_visible()
-    view = view_of_all([lsprof.find_place(city) for city in CITIES], 50)
-    click_map(page, *map_pixel(page, view, 39.74, -104.98))
+    click_map(page, *map_pixel(page, 39.74, -104.98))
     expect(page.get_by_text("The tree: Denver, CO")).to_be_visible(timeout=60_000)
     settle(page)
-    page.locator(".st-key-widget-at input").click()
-    page.keyboard.type("0, -140")
-    page.get_by_role("option", name="0, -140").wait_for()
-    page.keyboard.press("Enter")
+    choose(page, "at", "0, -140")
     expect(page.get_by_text("No user is within 50 miles of 0, -140")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("The tree: Denver, CO")).to_be_visible()
 
 
-def test_the_tag_map_restores_from_its_url_and_a_click_opens_explore(page, address, demo):
+def test_the_tag_map_restores_from_its_url_and_a_click_opens_explore(page, address):
     visit(page, f"{address}/tag-map")
     assert {"oil", "green", "no clear winner"} <= set(chart_text(page, "legend"))
     visit(page, f"{address}/tag-map?tag=rockets&with=space&with=nba&pair=nba&at=Houston&alpha=3")
     expect(page.get_by_text("Where rockets goes with nba")).to_be_visible()
     assert "as globally" in chart_text(page, "legend")
 
-    step = lsprof.tag_surface(demo, "rockets", ["nba"]).step
-    x, y = map_pixel(page, view_around(lsprof.find_place("Houston"), step), 29.9, -95.5)
-    click_map(page, x, y)
+    left = page.url
+    click_map(page, *map_pixel(page, 29.9, -95.5))
     expect(page.get_by_text(re.compile("The tree of tags: .*Houston"))).to_be_visible(timeout=60_000)
     assert (query(page)["tag"], query(page)["alpha"]) == (["rockets"], ["3"])
+    page.go_back()
+    expect(page.get_by_text("Where rockets goes with nba")).to_be_visible(timeout=60_000)
+    assert page.url == left
+
+
+def test_a_click_selects_an_area(page, address):
+    visit(page, f"{address}/tag-map?tag=oil&by=country&at=France")
+    click_map(page, *map_pixel(page, 40, -100))
+    expect(page.get_by_text(re.compile(r"United States: [\d,]+ of [\d,]+ users with oil"))).to_be_visible()
 
 
 def test_the_report_opens_offline_and_keeps_tags_as_text(page):
@@ -89,6 +97,6 @@ def test_the_report_opens_offline_and_keeps_tags_as_text(page):
     result = lsprof.compare(load_all(pd.concat([labels, extra.assign(tag=nasty)])), CITIES)
     page.context.set_offline(True)
     page.set_content(lsprof.charts.comparison_report(result))
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
-    assert nasty in page.locator("p.lead").inner_text() and page.locator("img").count() == 0
+    expect(page.locator(".js-plotly-plot")).to_have_count(6)
+    assert nasty in page.locator("p.lead").last.inner_text() and page.locator("img").count() == 0
     assert page.title().startswith("Houston, TX against San Francisco, CA")

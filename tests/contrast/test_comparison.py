@@ -1,6 +1,5 @@
 import io
 import json
-from itertools import combinations
 
 import command_line
 import numpy as np
@@ -21,6 +20,11 @@ def result(demo):
     return lsprof.compare(demo, CITIES)
 
 
+@pytest.fixture(scope="module")
+def papers(demo):
+    return lsprof.compare(demo, CITIES, builder="sc")
+
+
 def pairs_of(table):
     return set(map(frozenset, zip(table["tag_a"], table["tag_b"], strict=True)))
 
@@ -31,14 +35,6 @@ def test_energy_is_in_the_top_five_and_the_headline_gives_the_first_rows_counts(
     assert table["low"].is_monotonic_decreasing and (table["q_value"] <= 0.05).all()
     assert ((table["low"] < table["difference"]) & (table["difference"] < table["high"])).all()
     assert f"{table['stronger_both'][0]} of {table['stronger_a'][0]} users" in result.headline
-
-
-def test_planted_differences_are_found(demo):
-    truth, found = lsprof.simulate().truth, []
-    for first, second in list(combinations(truth.cities["name"], 2))[::9]:
-        reported = pairs_of(lsprof.compare(demo, [first, second]).differences)
-        found += [frozenset(pair) in reported for pair in truth.differences(first, second)]
-    assert len(found) > 80 and np.mean(found) >= 0.9
 
 
 def test_every_count_is_the_raw_count(wikidata):
@@ -62,7 +58,7 @@ def test_the_order_of_places_and_the_thread_count_change_nothing(demo, result, m
 
 def test_a_user_in_two_bands_speaks_for_the_nearer_place_only(demo):
     result = lsprof.compare(demo, ["Houston", (29.9, -95.4)])
-    first, second = (locale.in_band for locale in result.locales)
+    first, second = (lsprof.Locale(demo, locale.place).in_band for locale in result.locales)
     assert (first & second).sum() > 1000
     assert sum(result.users.values()) == (first | second).sum()
     assert result.differences.empty and "No pair of tags differs" in result.headline
@@ -91,8 +87,9 @@ def test_shifts_and_the_users_behind_a_pair(result):
     assert users.to_dict() == {row[f"{side}_in"]: row[f"{side}_both"] for side in ("stronger", "weaker")}
 
 
-def test_the_tree_diff_tells_planted_changes_from_noise(result):
-    diff = result.tree_diff(6)
+def test_the_tree_diff_tells_planted_changes_from_noise(demo, papers):
+    assert set(lsprof.compare(demo, CITIES).tree_diff(1).changes["tag"]) == {"oil", "green", "rockets"}
+    diff = papers.tree_diff(6)
     real, noise = (diff.changes[diff.changes["real"] == value].set_index("tag") for value in (True, False))
     assert {"oil", "green", "rockets"} <= set(real.index) and len(real) < 8 < len(noise)
     assert real.loc["rockets", ["parent_a", "parent_b"]].tolist() == ["nba", "space"]
@@ -152,10 +149,9 @@ def test_a_tiny_comparison_says_that_it_cannot_tell():
 @pytest.mark.parametrize(
     ("places", "cause"),
     [
-        ([], "two to six"),
-        (["global"], "two to six"),
+        ([], "Name the places"),
+        (["global"], "Name the places"),
         (["nyc", "New York"], "named twice"),
-        (["Houston"] * 7, "At most 6"),
         (["Houston", (0, -140)], "nearest place with data"),
         (["Houston", "Atlantiss"], "No place"),
     ],
@@ -179,7 +175,8 @@ def test_one_tags_pairs_keep_the_q_values_of_the_whole_search(result):
 def test_the_command_prints_the_same_table_in_every_format(result):
     def run(*options):
         done = command_line.run("compare", "demo", "--at", CITIES[0], "--at", CITIES[1], *options)
-        assert result.headline in done.err and "simulated" in done.err
+        assert result.typical.headline in done.err and "simulated" in done.err
+        assert result.headline in done.err or "--show" in options
         return done.out
 
     pd.testing.assert_frame_equal(

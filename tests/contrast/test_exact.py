@@ -10,6 +10,7 @@ import pytest
 from scipy.stats import false_discovery_control, nchypergeom_fisher
 
 from lsprof.contrast import exact
+from lsprof.contrast.fdr import q_values
 
 FACTORIALS = exact.log_factorials(5000)
 
@@ -84,4 +85,4 @@ def test_an_empty_cell_gives_a_finite_estimate_and_no_information_gives_none():
 
 def test_q_values_of_continuous_tests_are_benjamini_hochbergs():
     p = np.random.default_rng(0).random(50) ** 4
-    assert exact.q_values(p, p * len(p)) == pytest.approx(false_discovery_control(p))
+    assert q_values(p, p * len(p)) == pytest.approx(false_discovery_control(p))

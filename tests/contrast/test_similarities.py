@@ -49,8 +49,9 @@ def test_a_cell_says_what_a_locale_at_its_centre_would(demo, measure):
     cells = lsprof.tag_surface(demo, "energy", ["oil", "green"], measure=measure).cells
     for cell in cells.iloc[:: len(cells) // 8].itertuples():
         locale = lsprof.Locale(demo, (cell.lat, cell.lon))
-        values = sorted(locale.similarity("energy", other, measure) for other in ("oil", "green"))
-        assert (cell.similarity, cell.lead) == pytest.approx((values[1], values[1] - values[0]), abs=0.02)
+        present = [tag for tag in ("oil", "green") if locale.weighted_users[demo.tags.column(tag)] >= 5]
+        values = sorted([0, *(locale.similarity("energy", other, measure) for other in present)])
+        assert (cell.similarity, cell.lead) == pytest.approx((values[-1], values[-1] - values[-2]), abs=0.02)
 
 
 def test_energy_goes_with_oil_and_green_where_planted_and_the_ocean_is_blank(demo):

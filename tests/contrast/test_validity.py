@@ -9,8 +9,10 @@ import pytest
 from scipy.sparse import csr_array
 
 import lsprof
-from lsprof.contrast.differences import find_commoner_tags, find_differences
+from lsprof.contrast.differences import find_differences
+from lsprof.contrast.groups import Sample
 from lsprof.contrast.sides import Sides
+from lsprof.contrast.typical import Typical
 from lsprof.corpus.vocabulary import Vocabulary
 
 
@@ -24,21 +26,38 @@ def small():
     return lsprof.simulate(users=4000, tags=120).corpus
 
 
-def test_shuffled_real_people_show_no_differences(measures, wikidata):
-    result = measures["shuffled_runs"](wikidata, 20)
-    assert result["tests_per_run"] > 1000
-    assert result["with_a_pair"] <= 2 and result["with_a_moved_parent"] <= 2
+@pytest.fixture(scope="module")
+def shuffled_people(measures, wikidata):
+    return measures["shuffled_runs"](wikidata, trees=True)
 
 
-def test_shuffled_simulated_users_show_no_differences(measures, small):
-    result = measures["shuffled_runs"](small, 20)
-    assert result["tests_per_run"] > 500
-    assert result["with_a_pair"] <= 2 and result["with_a_moved_parent"] <= 2
+@pytest.mark.parametrize("finding", ["typical", "pairs", "parents"])
+def test_shuffled_real_people_show_no_differences(shuffled_people, finding):
+    assert shuffled_people["tests"] > 20_000 and shuffled_people[finding] <= 2
+
+
+@pytest.mark.parametrize("copies", [None, "exact", "grouped"])
+def test_shuffled_simulated_users_and_their_copies_show_no_differences(measures, small, copies):
+    alarms = measures["shuffled_runs"](small, copies=copies, trees=copies is None)
+    assert alarms["tests"] > 10_000
+    assert max(alarms["typical"], alarms["pairs"], alarms.get("parents", 0)) <= 2
+
+
+def test_copies_do_mislead_a_test_that_counts_them(measures, small):
+    alarms = measures["shuffled_runs"](small, 4, copies="exact", count_repeats=True)
+    assert min(alarms["typical"], alarms["pairs"]) >= 3
+
+
+def test_planted_differences_are_found_among_copies(measures, small):
+    assert measures["planted_tags"](small, 7) >= 0.9
+    pairs = measures["recall"](every=14)
+    assert pairs["planted"] > 50 and pairs["found"] >= 0.9
 
 
 @pytest.mark.parametrize("split", ["split_by_length", "split_by_labelling"])
 def test_the_length_of_profiles_alone_is_no_difference(measures, small, split, monkeypatch):
-    assert measures["length_runs"](small, measures[split], 10) <= 1
+    alarms = measures["length_runs"](small, measures[split], 10)
+    assert alarms["pairs"] <= 1 and (alarms["typical"] <= 1 or split == "split_by_length")
     # The same sides do look different to a test of the raw counts.
     tables = Sides.tables
     monkeypatch.setattr(Sides, "tables", lambda *given: (tables(*given)[0].sum(axis=1, keepdims=True),) * 2)
@@ -58,5 +77,6 @@ def test_popularity_alone_is_listed_as_more_common_and_not_as_a_difference(small
         corpus = replace(small, tags=Vocabulary(names), counts=csr_array(carried.astype(float))).select(left)
         alarms += len(find_differences(corpus, side[left], ["a", "b"])[0]) > 0
     assert alarms <= 1
-    common = find_commoner_tags(corpus, side[left], ["a", "b"])
-    assert set(common["tag"][:5]) == set(names[::6]) and set(common["more_common_in"][:5]) == {"b"}
+    places = [lsprof.Place("a", 0, 0), lsprof.Place("b", 1, 1)]
+    found = Typical(Sample(corpus, lsprof.Settings(), places, None, side[left])).to_frame()
+    assert set(found["tag"]) == set(names[::6]) and set(found["place"]) == {"b"}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from corpora import from_profiles
 
@@ -38,6 +39,17 @@ def test_a_chain_in_two_places_does_not_vouch_for_itself():
 def test_users_with_one_tag_each_are_never_copies():
     corpus, _, place = with_copies({f"u{number}": {f"t{number % 9}": 1} for number in range(90)}, ["new"], 60)
     assert find_units(corpus, place).counted.all()
+
+
+@pytest.mark.parametrize("column", ["name", "lat"])
+def test_unless_they_share_a_name_or_a_point_where_others_have_their_own(column):
+    corpus, is_copy, place = with_copies(
+        {f"u{number}": {f"t{number % 9}": 1} for number in range(90)}, ["t1"], 60
+    )
+    marks = pd.Series(np.where(is_copy, 0, np.arange(len(place)) + 1) / 100)
+    corpus = replace(corpus, users=corpus.users.assign(**{column: marks.astype(corpus.users[column].dtype)}))
+    units = find_units(corpus, place)
+    assert units.counted[~is_copy].all() and units.copies.sum() == 59
 
 
 def test_a_local_taste_with_its_variations_is_kept():

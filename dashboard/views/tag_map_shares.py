@@ -1,0 +1,105 @@
+"""The tag map of shares: how common one tag is, cell by cell or in named areas."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lsprof import charts, tag_shares, typical
+from lsprof.contrast import headings, phrases, typical_wording
+from lsprof.dashboard import layers, maps, navigation, panels, pickers, text
+from lsprof.dashboard.views import tag_map_cells
+from lsprof.dashboard.views.grouping import grouping_box
+from lsprof.errors import InputError
+from lsprof.geo import Region
+from lsprof.session import CorpusSession
+from lsprof.settings import Settings
+
+_SHRUNK = "A small place's share leans toward the others'."
+
+
+def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
+    """Draw the controls here and the map in `main`; return the place that is chosen."""
+    by = grouping_box(session, "Map by", "Cells" if session.geography.has_points else None)
+    try:
+        return _areas(session, tag, by, settings, main) if by else _cells(session, tag, settings, main)
+    except InputError as error:
+        text.notice(str(error))
+        return None
+
+
+def _describe(row: Any, tag: str) -> str:
+    if not row.out_of:
+        return "no users"
+    interval = f"{phrases.percent(row.low)} to {phrases.percent(row.high)}"
+    return f"{row.users:,} of {phrases.counted(row.out_of, 'user')} with {tag} (95% interval: {interval})"
+
+
+def _legend(tag: str, entries: list[charts.LegendEntry], noun: str) -> None:
+    text.plain("The share of users with {}", tag)
+    panels.chart("legend", charts.map_legend(entries, noun), f"The map's colours, with the {noun}s of each")
+
+
+def _cells(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
+    found = session.remember(("tag shares", tag, settings), tag_shares, session.corpus, tag, settings)
+    cells = found.cells
+    fills, entries = charts.share_fills(cells)
+    excess = np.maximum(cells["users"] - found.overall * cells["out_of"], 0).to_numpy()
+    place = tag_map_cells.look_at(session, cells, excess, settings)
+    _legend(tag, entries, "cell")
+    text.small(f"Over the whole map, {phrases.percent(found.overall)} have it. {_SHRUNK}")
+    with main:
+        panels.header(f"Where {tag} is common", "tag-map", cells, headings.SHARES)
+        if cells.empty:
+            text.notice("No cell has five users with a point. Try a wider band, or map by country or state.")
+        labels = [_describe(row, tag) for row in cells.itertuples()]
+        bounds = tag_map_cells.bounds_around(session, place, settings)
+        tag_map_cells.draw(cells, found.step, fills, labels, entries, bounds, tag=tag)
+        text.small("Click a cell to explore that place. A cell with under five users is left blank.")
+    return place
+
+
+def _areas(
+    session: CorpusSession, tag: str, by: str, settings: Settings, main: DeltaGenerator
+) -> Region | None:
+    with st.spinner("Counting every area"):
+        result = session.remember(("typical", by, settings), typical, session.corpus, None, settings, by=by)
+    shares, regions = result.shares(tag), result.sample.regions
+    fills, entries = charts.share_fills(shares)
+    rows = list(shares.itertuples())
+    place = pickers.place_box(
+        session, "Selected", regions[int(shares["low"].fillna(0).argmax())] or regions[0]
+    )
+    if place in regions:
+        row = rows[regions.index(place)]
+        verdict = "typical of it" if row.typical else "not typical of it beyond chance"
+        text.plain("{}: {}. That is {}.", row.place, _describe(row, tag), verdict)
+    navigation.link(
+        "explore", "Explore this place", at=tag_map_cells.leading(pickers.place_key(place)), tag=tag
+    )
+    panels.show_places(regions, settings)
+    _legend(tag, entries, "area")
+    text.small(" ".join([_SHRUNK, *result.notes]))
+    with main:
+        panels.header(f"Where {tag} is common, by {by}", "tag-map", headings.typical(shares))
+        text.plain(typical_wording.of_one_tag(shares, result.sample.names))
+        # Where names would overlap, those of the higher shares are shown.
+        order = [
+            row for row in np.argsort(-shares["low"].fillna(0).to_numpy(), kind="stable") if regions[row]
+        ]
+        drawn = layers.outlines(
+            session,
+            [regions[row] for row in order],
+            settings,
+            {place.name: charts.BLUE} if place else {},
+            {regions[row].name: fills[row] for row in order},
+            {regions[row].name: f"{rows[row].place}: {_describe(rows[row], tag)}" for row in order},
+        )
+        legend, height = charts.legend_colours(entries), tag_map_cells.MAP_HEIGHT
+        bounds = maps.whole(session)
+        maps.draw(
+            "tag-map", drawn, bounds, pickers.move_to, click_anywhere=False, height=height, legend=legend
+        )
+        text.small("Click an area to select it. A grey one has too few users to say.")
+    return place
