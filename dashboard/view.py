@@ -92,6 +92,7 @@ class View:
     home: str | None = parameter(None, follows=("data", "user"))
     move: str | None = parameter(None, follows=("data",))
     model: str = parameter("boosted", choices=("boosted", "paper"))
+    known: float | None = parameter(None, within=(0.01, 0.99), follows=("data", "source"))
     specificity: float = parameter(0.0, within=(0, 1))
     draw: int = parameter(0, within=(0, 10**9), follows=("data", "user"))
     reveal: bool = parameter(False, follows=("data", "user"))

@@ -26,6 +26,9 @@ from .geo.region import Region as Region
 from .geo.search import find_place as find_place
 from .importing.loading import LostRowsWarning as LostRowsWarning
 from .importing.loading import load as load
+from .profiling.model import Candidates as Candidates
+from .profiling.model import Model as Model
+from .profiling.model import Queries as Queries
 from .profiling.profiler import Profiler as Profiler
 from .settings import Settings as Settings
 from .simulation import Simulation as Simulation

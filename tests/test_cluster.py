@@ -41,7 +41,7 @@ def test_evaluate_and_tune_equal_one_process(client, corpus):
 
 
 def test_bulk_predictions_equal_one_process(client, corpus, monkeypatch):
-    monkeypatch.setattr(bulk, "_PLACES_PER_JOB", 1)
+    monkeypatch.setattr(bulk, "_QUERIES_PER_JOB", 20)
     profiler = lsprof.Profiler().fit(corpus)
     pd.testing.assert_frame_equal(
         profiler.predict_many(), profiler.predict_many(scheduler=client.scheduler.address)

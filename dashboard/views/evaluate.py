@@ -96,7 +96,7 @@ def _failure(session: CorpusSession, error: Exception) -> None:
 
 def _plan(session: CorpusSession, settings: Settings, more_than: int) -> None:
     find = Protocol(more_than=more_than).test_users
-    users = session.remember(("test users", settings.band, more_than), find, session.corpus, settings.band)
+    users = session.remember(("test users", settings.band, more_than), find, session.corpus, settings)
     left, right = st.columns(2, gap="large")
     with left:
         text.heading("What will be tested")

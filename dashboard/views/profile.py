@@ -1,169 +1,134 @@
 """Profile: what else is this user known for, why, and what if they moved?"""
 
+from typing import NamedTuple
+
 import pandas as pd
 import streamlit as st
 
-from lsprof.charts.predictions import prediction_bars
-from lsprof.charts.style import place_colours
-from lsprof.dashboard import controls, panels, pickers, text, url
+from lsprof import Locale, Profiler, charts
+from lsprof.dashboard import controls, panels, pickers, text
 from lsprof.dashboard.corpora import current_session
-from lsprof.folksonomy.locale import Locale
-from lsprof.geo import home_of
-from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.place import Place
-from lsprof.profiling.examples import hide_profile
+from lsprof.dashboard.views.profile_inputs import Subject, choose_known, choose_model, choose_subject
+from lsprof.geo import GLOBAL, Region
+from lsprof.profiling import explain_move, say_reason
 from lsprof.session import CorpusSession
+from lsprof.settings import Settings
 
-_SOURCES = {"user": "A user", "quiz": "A user, 75% hidden", "tags": "Typed tags"}
-_MODELS = {"boosted": "Ours (boosted)", "paper": "The paper's"}
 _TOP = 8
+_REASONS_SHOWN = 4
+# Below this chance, the best guess is not worth acting on.
+_UNLIKELY = 0.1
+
+
+class Side(NamedTuple):
+    locale: Locale
+    predictions: pd.DataFrame
 
 
 def show() -> None:
     session = current_session()
     settings = controls.settings(session)
-    example, source = session.example(), url.current().source
     inputs, results = st.columns([1, 2], gap="medium")
     with inputs:
-        text.heading("Whose profile?")
-        st.radio("Start from", list(_SOURCES), format_func=_SOURCES.__getitem__, **url.bound("source"))
-        user, seen, hidden, home = _subject(session, source)
-        here = pickers.place_box(session, "Where they are", home, field="home")
-        others = (*example.places, *session.main_places())
-        elsewhere = next((place for place in others if not _is_near(place, here, settings.band)), None)
-        there = pickers.place_box(session, "What if they moved to", elsewhere, field="move")
-        model = url.current().model
-        st.radio(
-            "Model",
-            list(_MODELS),
-            format_func=_MODELS.__getitem__,
-            horizontal=True,
-            **url.bound("model", model),
+        subject = choose_subject(session)
+        here = pickers.place_box(session, "Where they are", subject.shown_home, field="home")
+        here = subject.home if here == subject.shown_home else here
+        there = pickers.place_box(
+            session, "What if they moved to", _away(session, here, settings), field="move"
         )
-        specificity = url.current().specificity * (model == "boosted")
-        st.slider(
-            "From likely to informative",
-            0.0,
-            1.0,
-            step=0.1,
-            disabled=model != "boosted",
-            help="Specificity. Higher values pass over tags that almost everyone has.",
-            **url.bound("specificity", specificity),
-        )
+        known = choose_known()
+        model, specificity = choose_model()
         controls.expert_settings(settings)
     with results:
         with st.spinner("Training the ranker, once for these settings"):
             profiler = session.profiler(settings, model)
-            locales = [session.locale(place, settings) for place in (here, there)]
-            lists = [
-                profiler.predict(seen, locale.place or "global", _TOP, user=user, specificity=specificity)
-                for locale in locales
-            ]
-        _summary(locales, lists, hidden)
-        colours = place_colours(locale.name for locale in locales)
-        for side, column in enumerate(st.columns(2, gap="medium")):
+        options = {"known": known, "specificity": specificity} if profiler.fitted.gives_probabilities else {}
+        sides = [
+            Side(
+                session.locale(place, settings),
+                profiler.predict(subject.seen, place or GLOBAL, _TOP, user=subject.user, **options),
+            )
+            for place in (here, there)
+        ]
+        _summary(*sides, subject, profiler.fitted.gives_probabilities)
+        colours = charts.place_colours(side.locale.name for side in sides)
+        most = pd.concat(side.predictions.filter(like="score") for side in sides).to_numpy().max(initial=0)
+        names = ("predictions", "predictions-after-move")
+        for name, side, column in zip(names, sides, st.columns(2, gap="medium"), strict=True):
             with column:
-                _predictions(side, locales[side], lists[side], colours[locales[side].name], hidden)
-        for side, column in enumerate(st.columns(2, gap="medium")):
+                _predictions(name, side, colours[side.locale.name], subject, most)
+        for side, other, column in zip(sides, sides[::-1], st.columns(2, gap="medium"), strict=True):
             with column:
-                _reasons(locales[side], lists[side], locales[1 - side], lists[1 - side])
+                _reasons(profiler, side, other, subject.user)
 
 
-def _is_near(place: Place, other: Place | None, band: float) -> bool:
-    if other is None:
-        return False
-    return bool(
-        miles_between(unit_vectors(place.lat, place.lon), unit_vectors(other.lat, other.lon)) < 2 * band
-    )
+def _away(session: CorpusSession, here: Region | None, settings: Settings) -> Region | None:
+    """The first of the corpus's main places that shares no user with this one."""
+    for place in (*session.example().places, *session.main_places()):
+        if (
+            here is None
+            or not (session.locale(here, settings).in_band & session.locale(place, settings).in_band).any()
+        ):
+            return place
+    return None
 
 
-def _subject(
-    session: CorpusSession, source: str
-) -> tuple[str | None, dict[str, float], list[str] | None, Place | None]:
-    """The stored user if any, the seen tags, the hidden ones once revealed, and the place to start from."""
-    corpus, example = session.corpus, session.example()
-    if source == "tags":
-        tags = pickers.tags_box(session, "Seen tags", [example.tag], "seen")
-        return None, dict.fromkeys(tags, 1.0), None, example.places[0]
-    user = pickers.user_box(session, "User", session.example_user())
-    profile, hidden = corpus.profile(user), None
-    if source == "quiz":
-        draw = url.current().draw
-        profile, rest = hide_profile(corpus, user, draw)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Hide other tags", on_click=url.change, kwargs={"draw": draw + 1})
-            if st.toggle("Reveal", **url.bound("reveal")):
-                hidden = rest["tag"].tolist()
-    text.chips("Seen", profile["tag"], most=20)
-    if hidden is not None:
-        text.chips("Hidden", hidden, most=20)
-    return (
-        user,
-        dict(zip(profile["tag"], profile["count"], strict=True)),
-        hidden,
-        home_of(corpus.positions, corpus.row(user), exact=False),
-    )
-
-
-def _summary(locales: list[Locale], lists: list[pd.DataFrame], hidden: list[str] | None) -> None:
-    here, there = (set(each["tag"]) for each in lists)
-    change = "A move to {}" if locales[1].place else "The {} model"
-    if hidden is not None:
-        hits = f"{len(here & set(hidden))} of {len(here)}"
+def _summary(here: Side, there: Side, subject: Subject, has_chances: bool) -> None:
+    tags, moved = here.predictions["tag"].tolist(), there.predictions["tag"].tolist()
+    if subject.revealed:
+        hits, hidden = len(set(tags) & set(subject.revealed)), len(subject.revealed)
         text.lead(
-            "{} predicted tags are right in {}, with this user left out of the statistics.",
-            hits,
-            locales[0].name,
+            f"{{}} predicted tags are right in {{}}. {hidden:,} {'was' if hidden == 1 else 'were'} hidden, "
+            "and this user is left out of the statistics.",
+            f"{hits} of {len(tags)}",
+            here.locale.name,
         )
-    elif changed := [tag for tag in lists[1]["tag"] if tag not in here]:
-        text.lead(change + " brings in {}.", locales[1].name, ", ".join(changed))
+        return
+    change = "A move to {}" if there.locale.place else "The {} model"
+    if new := [tag for tag in moved if tag not in tags]:
+        text.lead(change + " brings in {}.", there.locale.name, ", ".join(new))
     else:
         text.lead(
-            change + " brings in no new tag." if there else "No tag can be predicted in {}.",
-            locales[1].name,
+            change + " brings in no new tag." if moved else "No tag can be predicted in {}.",
+            there.locale.name,
+        )
+    if has_chances and tags and here.predictions["score"].max() < _UNLIKELY:
+        text.small(
+            f"No tag has even a {_UNLIKELY:.0%} chance of being missing here. These are the likeliest."
         )
 
 
-def _predictions(
-    side: int, locale: Locale, predictions: pd.DataFrame, colour: str, hidden: list[str] | None
-) -> None:
-    name = ("predictions", "predictions-after-move")[side]
+def _predictions(name: str, side: Side, colour: str, subject: Subject, most: float) -> None:
+    locale, predictions = side
     panels.header(locale.name, name, predictions)
     if predictions.empty:
         text.plain("This model has no candidates for these tags.")
     else:
-        panels.chart(name, prediction_bars(predictions, colour, hidden), "Predicted tags")
+        figure = charts.prediction_bars(predictions, colour, subject.revealed, most)
+        place = f"{subject.name}, in {panels.describe_places([locale.place], locale.settings)}"
+        panels.chart(name, figure, "Predicted tags", place=place)
     text.small(locale.describe_evidence() if locale.place else "The global model: location is ignored.")
 
 
-def _others(locale: Locale, user: str, *tags: str) -> pd.DataFrame:
-    users = locale.users_with(*tags)
-    return users[users["user"] != user]
-
-
-def _share(locale: Locale, seen: str, predicted: str, user: str) -> str:
-    both, either = len(_others(locale, user, seen, predicted)), len(_others(locale, user, seen))
-    return f"{both / either:.0%} ({both:,} of {either:,})" if either else "none to count"
-
-
-def _reasons(locale: Locale, predictions: pd.DataFrame, other: Locale, others: pd.DataFrame) -> None:
-    """For each tag that only this place predicts: the users behind it, and its way through both trees."""
-    only_here = predictions[~predictions["tag"].isin(others["tag"])]
-    text.heading(f"{locale.name}: why it differs" if len(only_here) else f"{locale.name}: why")
-    for row in (only_here if len(only_here) else predictions).head(4).itertuples():
+def _reasons(profiler: Profiler, side: Side, other: Side, user: str | None) -> None:
+    """The evidence for the first tags, those that only this place predicts before the rest."""
+    (locale, predictions), other_place = side, other.locale.place
+    if predictions.empty:
+        return
+    is_shared = predictions["tag"].isin(other.predictions["tag"])
+    shown = pd.concat([predictions[~is_shared], predictions[is_shared]]).head(_REASONS_SHOWN)
+    text.heading(f"{locale.name}: the evidence")
+    contrasts = explain_move(profiler.fitted, shown, other_place, user)
+    for row, contrast in zip(shown.to_dict("records"), contrasts, strict=True):
         with st.container(gap=None):
-            if pd.isna(row.because):
-                text.plain("{} is common here; no seen tag points to it.", row.tag)
-                continue
-            here, there = (_share(each, row.because, row.tag, row.user) for each in (locale, other))
-            text.plain(
-                f"Other users with {{}} who have {{}}: {here} here, and {there} there.", row.because, row.tag
-            )
-            for label, each in (("Tree here", locale), ("Tree there", other)):
-                text.small(
-                    f"{label}: {' → '.join(each.folksonomy().route(row.because, row.tag)) or 'not connected'}"
-                )
-            if len(both := _others(locale, row.user, row.because, row.tag)):
-                text.small(
-                    f"Such as {', '.join(both['name'].where(both['name'] != '', both['user']).head(3))}"
-                )
+            reason = say_reason(row, "here" if locale.place else "")
+            text.plain("{}. " + text.literal(f"{reason} {contrast}".strip()), row["tag"])
+            if names := _examples(locale, row, user):
+                text.small(f"Such as {names}")
+
+
+def _examples(locale: Locale, row: dict, user: str | None) -> str:
+    because = row.get("because")
+    users = locale.users_with(row["tag"], *([] if pd.isna(because) else [because]))
+    users = users[users["user"] != user].head(3)
+    return ", ".join(users["name"].where(users["name"] != "", users["user"]))

@@ -1,7 +1,8 @@
 """Commands that measure how well tags are predicted."""
 
 import json
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -14,7 +15,9 @@ from lsprof.cli.options import (
     zone_options,
 )
 from lsprof.cli.output import note, write, write_table
+from lsprof.cli.predict import ModelName
 from lsprof.cli.reading import corpus_options
+from lsprof.profiling.registry import DEFAULT_MODEL
 from lsprof.settings import Settings
 
 commands = typer.Typer()
@@ -26,10 +29,26 @@ def protocol_options(
     more_than: Annotated[int, typer.Option(metavar="N", help="Test users with more than N tags.")] = 10,
     folds: Annotated[int, typer.Option(help="The folds of the cross-validation.")] = 4,
     most_users: Annotated[int, typer.Option(help="Test at most so many users in a place.")] = 1000,
+    known: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="How much of a test profile is seen. By default 0.25."),
+    ] = None,
+    holdout: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Your own split: a CSV of user, and perhaps the tag to hide and fold."
+        ),
+    ] = None,
     seed: SeedOption = 0,
     scheduler: SchedulerOption = None,
 ) -> dict[str, Any]:
-    limits = {"more_than": more_than, "folds": folds, "most_users": most_users}
+    limits = {
+        "more_than": more_than,
+        "folds": folds,
+        "most_users": most_users,
+        "known": known,
+        "holdout": holdout,
+    }
     return {"places": tuple(at) or places, "seed": seed, "scheduler": scheduler, **limits}
 
 
@@ -54,7 +73,8 @@ def evaluate(
         "variants": ("Local against global trees (Table 3)", found.variants()),
         "places": ("P@5 by place, and our model's gain from location", found.by_place()),
         "calibration": (
-            f"Calibration of our scores (mean gap {found.calibration_error:.3f})",
+            f"Calibration of our scores with {found.protocol.known:.0%} seen "
+            f"(mean gap {found.calibration_error:.3f})",
             found.calibration(),
         ),
     }
@@ -81,8 +101,8 @@ def tune(
     corpus: Any,
     settings: Settings,
     protocol: dict[str, Any],
-    model: Annotated[Literal["boosted", "paper"], typer.Option()] = "boosted",
-    try_band: Annotated[list[float] | None, typer.Option(help="A band to try. Repeatable.")] = None,
+    model: Annotated[ModelName, typer.Option(help="The model to tune.")] = DEFAULT_MODEL,
+    try_band: Annotated[list[str] | None, typer.Option(help="A band to try. Repeatable.")] = None,
     try_alpha: Annotated[list[float] | None, typer.Option(help="An alpha to try. Repeatable.")] = None,
     output_format: FormatOption = "text",
 ) -> None:

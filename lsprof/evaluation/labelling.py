@@ -11,6 +11,7 @@ from lsprof.geo.distance import miles_between, unit_vectors
 _EDGES = np.array([0, *(6.25 * 2.0 ** np.arange(12))])
 _MOST_SAMPLED = 2500
 _FEWEST_BINS = 3
+_LINKS_AT_ONCE = 1_000_000
 
 
 class Labelling(NamedTuple):
@@ -38,17 +39,19 @@ def labelling_by_distance(corpus: Corpus, band: float) -> Labelling | None:
         return None
     labelers, links = unit_vectors(corpus.labelers.lat, corpus.labelers.lon), corpus.labelers.labelled.tocoo()
     random = np.random.default_rng(0)
+    users = corpus.positions.points
     some_labelers, some_users = (
-        p[:, random.permutation(p.shape[1])[:_MOST_SAMPLED]] for p in (labelers, corpus.points)
+        p[:, random.permutation(p.shape[1])[:_MOST_SAMPLED]] for p in (labelers, users)
     )
     apart = miles_between(some_labelers[:, :, None], some_users[:, None, :])
-    sampled, total_miles = (np.histogram(apart, _EDGES, weights=weights)[0] for weights in (None, apart))
-    labelled = sum(
-        np.histogram(miles_between(labelers[:, links.row[part]], corpus.points[:, links.col[part]]), _EDGES)[
-            0
-        ]
-        for part in (slice(first, first + 1_000_000) for first in range(0, links.nnz + 1, 1_000_000))
-    )
+    # Users with no point are in no bin.
+    sampled = np.histogram(apart, _EDGES)[0]
+    total_miles = np.histogram(apart, _EDGES, weights=np.nan_to_num(apart))[0]
+    labelled = np.zeros(len(sampled), int)
+    for first in range(0, links.nnz, _LINKS_AT_ONCE):
+        part = slice(first, first + _LINKS_AT_ONCE)
+        miles = miles_between(labelers[:, links.row[part]], users[:, links.col[part]])
+        labelled += np.histogram(miles, _EDGES)[0]
     possible = sampled * (links.shape[0] * links.shape[1] / max(apart.size, 1))
     bins = pd.DataFrame(
         {"miles": total_miles / np.maximum(sampled, 1), "labelled": labelled, "possible": possible}
@@ -64,11 +67,8 @@ def labelling_by_distance(corpus: Corpus, band: float) -> Labelling | None:
     slopes, misfit = {}, {}
     for shape, axis in (("power", np.log), ("exponential", np.asarray)):
         # The logarithm of a count n is known to about 1 / sqrt(n).
-        x, y, certainty = (
-            axis(fitted["miles"].to_numpy()),
-            np.log(fitted["chance"]),
-            np.sqrt(fitted["labelled"]),
-        )
+        certainty = np.sqrt(fitted["labelled"])
+        x, y = axis(fitted["miles"].to_numpy()), np.log(fitted["chance"])
         line = np.polynomial.Polynomial.fit(x, y, 1, w=certainty)
         slopes[shape], misfit[shape] = float(line.deriv()(0)), np.linalg.norm((y - line(x)) * certainty)
         bins[f"{shape} fit"] = pd.Series(np.exp(line(x)), fitted.index)

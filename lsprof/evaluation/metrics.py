@@ -30,11 +30,21 @@ def measure(candidates: Candidates, hidden: csr_array, idf: np.ndarray) -> pd.Da
         counts[:, 0],
         counts.mean(axis=1),
         (counts * idf[columns]).mean(axis=1),
-        found / np.diff(hidden.indptr),
+        found / np.where(np.diff(hidden.indptr), np.diff(hidden.indptr), np.nan),
         (columns != NO_TAG).mean(axis=1),
     )
     frame = pd.DataFrame(dict(zip(METRICS, values, strict=True)), dtype=float)
     return frame.assign(columns=list(columns), scores=list(scores), hits=list(counts > 0))
+
+
+def calibration(measured: pd.DataFrame) -> pd.DataFrame:
+    """The predictions of `measure` in ten bins: their mean `score`, the share `right`, and their number."""
+    columns, scores, hits = (
+        np.concatenate(measured[name].tolist()) for name in ("columns", "scores", "hits")
+    )
+    frame = pd.DataFrame({"score": scores, "right": hits})[columns != NO_TAG]
+    bins = frame.groupby((frame["score"] * 10).astype(int).clip(upper=9).to_numpy())
+    return bins.mean().assign(predictions=bins.size()).reset_index(drop=True)
 
 
 class Estimate(NamedTuple):
@@ -51,7 +61,7 @@ def over_places(values: pd.Series) -> Estimate:
 
     Users are independent within places, so the variances add, with Welch's degrees of freedom.
     """
-    places = values.groupby(level="place", sort=False).agg(["mean", "var", "size"])
+    places = values.dropna().groupby(level="place", sort=False).agg(["mean", "var", "size"])
     mean, variances = float(places["mean"].mean()), places["var"] / places["size"] / len(places) ** 2
     error = float(np.sqrt(variances.sum()))
     if error == 0:

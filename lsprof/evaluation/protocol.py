@@ -1,49 +1,32 @@
 """Who is tested, where, and with which tags hidden."""
 
-from dataclasses import dataclass
-from numbers import Integral
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from lsprof.arguments import as_places
+from lsprof.arguments import as_places, whole_number
 from lsprof.corpus.corpus import Corpus
-from lsprof.errors import InputError
-from lsprof.folksonomy.locale import Locale
-from lsprof.geo.distance import say_miles
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place, PlaceLike
-from lsprof.geo.search import find_place
-from lsprof.profiling.examples import Split, hide_tags
+from lsprof.errors import InputError, option
+from lsprof.evaluation.folds import Fold, Trial
+from lsprof.evaluation.own_split import own_folds
+from lsprof.geo import PlaceLike, Region, dense_places
+from lsprof.profiling.examples import SEEN_SHARE, hide_tags
+from lsprof.profiling.ranking import checked_share
+from lsprof.settings import Settings
+from lsprof.units import say_distance
 
 FEWEST_USERS = 20
 
 
-class Trial(NamedTuple):
-    """The users of one place who are tested in one fold."""
-
-    place: Place
-    rows: np.ndarray
-    split: Split
-
-
-class Fold(NamedTuple):
-    trials: list[Trial]
-
-    def training_corpus(self, corpus: Corpus) -> Corpus:
-        """The corpus without this fold's test users, of any place."""
-        kept = np.ones(len(corpus.users), bool)
-        kept[np.concatenate([trial.rows for trial in self.trials])] = False
-        return corpus.select(kept)
-
-
 @dataclass(frozen=True)
 class Protocol:
-    """The paper's cross-validation.
+    """The paper's cross-validation, or one on your own split.
 
     Parameters
     ----------
-    places : int or tuple of places
+    places : int or places
         How many of the densest places to use, or which.
     more_than : int
         Only users with more than this many tags are tested.
@@ -51,6 +34,12 @@ class Protocol:
     most_users : int
         A place with more such users has a random sample of this size tested.
     seed : int
+    known : float, optional
+        The share of each test profile that is seen, which the models are told. By default a quarter.
+    holdout : DataFrame, or a CSV or Parquet file, optional
+        Your own test users, in a column `user`, in place of those that the first, second and fourth option
+        choose. Each is asked at their own position. A column `tag` lists the tags to hide, and the rest of
+        the profile is seen. A column `fold` says which users leave the training data together.
     """
 
     places: int | tuple[PlaceLike, ...] = 9
@@ -58,87 +47,83 @@ class Protocol:
     folds: int = 4
     most_users: int = 1000
     seed: int = 0
+    known: float | None = None
+    holdout: Any = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        if isinstance(self.places, Integral):
-            object.__setattr__(self, "places", int(self.places))
-        else:
-            object.__setattr__(self, "places", tuple(as_places(self.places)))
-        count = self.places if isinstance(self.places, int) else len(self.places)
-        for name, value, least in (
-            ("places", count, 1),
-            ("more_than", self.more_than, 1),
-            ("folds", self.folds, 2),
-            ("most_users", self.most_users, FEWEST_USERS),
-        ):
-            if value < least:
-                raise InputError(f"The evaluation's {name} must be at least {least}, not {value}.")
-
-    def test_users(self, corpus: Corpus, band: float) -> dict[Place, np.ndarray]:
-        """Each place's eligible rows. One that lies in two given bands belongs to the first."""
-        eligible = corpus.tags_per_user > self.more_than
-        if isinstance(self.places, int):
-            places: list[Place | None] = [
-                *densest_places(corpus.points[:, eligible], band, self.places, FEWEST_USERS)
-            ]
-        else:
-            places = [find_place(place) for place in self.places]
+        for name, least in (("more_than", 0), ("folds", 2), ("most_users", FEWEST_USERS), ("seed", 0)):
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), least))
+        is_count = isinstance(self.places, Real)
+        places = whole_number("places", self.places) if is_count else tuple(as_places(self.places))
+        object.__setattr__(self, "places", places)
         if not places:
-            raise InputError(self._why_none(corpus, band))
+            raise InputError(f"{option('places')} must name at least one place.")
+        if self.known is not None:
+            object.__setattr__(self, "known", checked_share(self.known))
+        for name in ("places", "more_than", "most_users"):
+            if self.holdout is not None and getattr(self, name) != getattr(Protocol, name):
+                raise InputError(
+                    f"{option('holdout')} already says who is tested, so {option(name)} cannot apply."
+                )
+
+    def test_users(self, corpus: Corpus, settings: Settings) -> dict[Region, np.ndarray]:
+        """Each place's eligible rows. One that lies in two given places belongs to the first."""
+        eligible = corpus.tags_per_user > self.more_than
+        places: list[Region | None]
+        if isinstance(self.places, int):
+            places = [*dense_places(corpus.positions, settings.band, self.places, FEWEST_USERS, eligible)]
+        else:
+            places = [corpus.find_place(place) for place in self.places]
+        if not places:
+            raise InputError(self._why_none(corpus, settings))
         users = {}
-        for place in places:
+        for place in dict.fromkeys(places):
             if place is None:
                 raise InputError("'global' is not a place to test in; the global models are always included.")
-            users[place] = np.flatnonzero(eligible & Locale(corpus, place, band=band).in_band)
+            users[place] = np.flatnonzero(eligible & place.members(corpus.positions, settings))
             eligible[users[place]] = False
             if len(users[place]) < FEWEST_USERS:
                 raise InputError(
                     f"{place} has {len(users[place])} users of its own with more than {self.more_than} "
-                    f"tags within {say_miles(band)}, and needs {FEWEST_USERS}: "
-                    "lower --more-than or widen --band."
+                    f"tags {place.describe(settings)}, and needs {FEWEST_USERS}: "
+                    f"lower {option('more_than')}, or take a wider place."
                 )
         return users
 
-    def split(self, corpus: Corpus, band: float) -> list[Fold]:
+    def make_folds(self, corpus: Corpus, settings: Settings) -> list[Fold]:
+        """Every test user once, with their seen and hidden tags."""
+        if self.holdout is not None:
+            return own_folds(corpus, self.holdout, self.known, self.folds, self.seed)
         random = np.random.default_rng(self.seed)
         users = {
             place: random.permutation(rows)[: self.most_users]
-            for place, rows in self.test_users(corpus, band).items()
+            for place, rows in self.test_users(corpus, settings).items()
         }
-        return [
-            Fold(
-                [
-                    hold_out(corpus, place, rows[fold :: self.folds], random)
-                    for place, rows in users.items()
-                    if fold < len(rows)
-                ]
-            )
-            for fold in range(min(self.folds, max(map(len, users.values()))))
-        ]
+        folds = []
+        for fold in range(min(self.folds, max(map(len, users.values())))):
+            parts = {place: rows[fold :: self.folds] for place, rows in users.items() if fold < len(rows)}
+            folds.append(Fold([self.hold_out(corpus, *part, random) for part in parts.items()]))
+        return folds
 
-    def validation_fold(self, training: Corpus, fold: Fold, band: float) -> Fold:
-        """Some of the eligible users whom `fold` left in its places, on whom to choose settings."""
-        random, trials = np.random.default_rng([self.seed, 1]), []
-        eligible = training.tags_per_user > self.more_than
-        for place, tested, _ in fold.trials:
-            rows = random.permutation(np.flatnonzero(eligible & Locale(training, place, band=band).in_band))
-            trials.append(hold_out(training, place, rows[: min(len(tested), len(rows) // 2)], random))
-        return Fold(trials)
+    def hold_out(
+        self, corpus: Corpus, place: Region | None, rows: np.ndarray, random: np.random.Generator
+    ) -> Trial:
+        """Some users, with a random part of their tags hidden."""
+        known = self.known or SEEN_SHARE
+        return Trial(place, rows, hide_tags(corpus.counts[rows], random, known), known)
 
     def largest_workable_threshold(self, corpus: Corpus, band: float, places: int = 1) -> int | None:
         """The largest `more_than`, up to this one's, at which so many places qualify."""
         for threshold in range(min(self.more_than, corpus.tags_per_user.max()), 0, -1):
-            points = corpus.points[:, corpus.tags_per_user > threshold]
-            if len(densest_places(points, band, places, FEWEST_USERS)) == places:
+            eligible = corpus.tags_per_user > threshold
+            if len(dense_places(corpus.positions, band, places, FEWEST_USERS, eligible)) == places:
                 return threshold
         return None
 
-    def _why_none(self, corpus: Corpus, band: float) -> str:
-        workable = self.largest_workable_threshold(corpus, band)
-        remedy = f"try --more-than {workable}" if workable else "try a wider --band, or a larger corpus"
+    def _why_none(self, corpus: Corpus, settings: Settings) -> str:
+        workable = self.largest_workable_threshold(corpus, settings.band)
+        remedy = (
+            option("more_than", workable) if workable else f"a wider {option('band')}, or a larger corpus"
+        )
         users = f"{FEWEST_USERS} users with more than {self.more_than} tags"
-        return f"No place has {users} within {say_miles(band)}: {remedy}."
-
-
-def hold_out(corpus: Corpus, place: Place, rows: np.ndarray, random: np.random.Generator) -> Trial:
-    return Trial(place, rows, hide_tags(corpus.counts[rows], random))
+        return f"No place has {users} within {say_distance(settings.band, settings.unit)}: try {remedy}."

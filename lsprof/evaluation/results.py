@@ -8,35 +8,26 @@ import numpy as np
 import pandas as pd
 
 from lsprof import tables
+from lsprof.errors import require_choice
 from lsprof.evaluation.labelling import Labelling
-from lsprof.evaluation.metrics import METRICS, Estimate, over_places
+from lsprof.evaluation.metrics import METRICS, Estimate, calibration, over_places
+from lsprof.evaluation.names import (
+    GLOBAL_SUFFIX,
+    HEADLINE,
+    OURS,
+    PAPERS,
+    VARIANT_BUILDERS,
+    ranking_name,
+    variant_name,
+)
 from lsprof.evaluation.protocol import Protocol
-from lsprof.geo.distance import say_miles
+from lsprof.profiling.examples import SEEN_SHARE
 from lsprof.profiling.model import NO_TAG
 from lsprof.profiling.paper import RANKINGS
 from lsprof.settings import MEASURES, Settings
-
-OURS, PAPERS, GLOBAL_SUFFIX = "boosted", "paper", ", global"
+from lsprof.units import say_distance
 
 _GAIN_THAT_MATTERS = 0.02
-_HEADLINE = [
-    OURS,
-    OURS + GLOBAL_SUFFIX,
-    PAPERS,
-    PAPERS + GLOBAL_SUFFIX,
-    "CF-KNN",
-    "LBPR",
-    "LABPR",
-    "local popularity",
-]
-
-
-def ranking_name(ranking: str) -> str:
-    return PAPERS if ranking == "learned" else f"{PAPERS}, by {ranking}"
-
-
-def variant_name(measure: str, builder: str) -> str:
-    return PAPERS if (measure, builder) == ("mconf", "sc") else f"{PAPERS}, {builder} {measure}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +48,7 @@ class Evaluation:
     protocol: Protocol
     paper_alphas: list[float]
     scores: pd.DataFrame
+    own_models: list[str]
     parents_differing: dict[str, float]
     labelling: Labelling | None
     telling_band: float  # narrower than the band that was used, if nearly all users lay within that
@@ -76,7 +68,20 @@ class Evaluation:
         return self.scores.index.unique("model").tolist()
 
     def difference(self, first: str, second: str, metric: str = "P@5") -> Estimate:
-        """By how much the first model beats the second on the same users, with a paired t-test."""
+        """By how much one model beats another on the same users, with a paired t-test.
+
+        Parameters
+        ----------
+        first, second : str
+            Two of `model_names`.
+        metric : str
+
+        Returns
+        -------
+        Estimate
+            `mean`, `low`, `high` and `p_value`.
+        """
+        require_choice("metric", metric, METRICS)
         return over_places(self._of(first)[metric] - self._of(second)[metric])
 
     @property
@@ -86,31 +91,46 @@ class Evaluation:
     @property
     def verdict(self) -> str:
         """One sentence: whether location helps the default model here, by how much, and how surely."""
-        gain, ours = self.difference(OURS, OURS + GLOBAL_SUFFIX), self._of(OURS)["P@5"]
-        here, places = over_places(ours).mean, len(ours.index.unique("place"))
+        gain, here = self.difference(OURS, OURS + GLOBAL_SUFFIX), over_places(self._of(OURS)["P@5"]).mean
         finding = "helps" if self.location_helps else "does not help measurably"
         surety = "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
-        doubt = " These users are too few to rule out a gain." * (
-            gain.low <= 0 and gain.high > _GAIN_THAT_MATTERS
-        )
-        advice = (
-            f" Nearly all users are within one band, so try a band of {say_miles(self.telling_band)}."
-            if self.telling_band < self.settings.band
-            else ""
-        )
-        return (
+        sentences = [
             f"Location {finding} on {self.corpus_title}: {here:.1%} of the top five predicted tags are "
             f"right with it and {here - gain.mean:.1%} without, a change of {100 * gain.mean:+.1f} points "
-            f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; "
-            f"{len(ours):,} users in {places} place{'s' * (places > 1)}).{doubt}{advice}"
-        )
+            f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}, {surety}; {self._tested})."
+        ]
+        if gain.low <= 0 and gain.high > _GAIN_THAT_MATTERS:
+            sentences.append("These users are too few to rule out a gain.")
+        if self.telling_band < self.settings.band:
+            narrower = say_distance(self.telling_band, self.settings.unit)
+            sentences.append(f"Nearly all users are within one band, so try a band of {narrower}.")
+        return " ".join(sentences)
+
+    @property
+    def _tested(self) -> str:
+        ours, known = self._of(OURS), self.protocol.known
+        places = len(ours.index.unique("place"))
+        where = f"in {places} place{'s' * (places > 1)}" if self.protocol.holdout is None else "of your split"
+        return f"{len(ours):,} users {where}" + ("" if known == SEEN_SHARE else f", {known:.0%} seen")
 
     def models(self) -> pd.DataFrame:
-        """The paper's Table 4, with our model. `p_value` tests each P@5 against ours."""
-        return self._table([name for name in _HEADLINE if name in self.model_names], OURS)
+        """The paper's Table 4, with our model and yours.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `model`. `p_value` tests its P@5 against ours.
+        """
+        return self._table(self._headline, OURS)
 
     def rankings(self) -> pd.DataFrame:
-        """Table 2: ways to order the tree's candidates. `p_value` tests P@5 against the learned one."""
+        """The paper's Table 2: ways to order the tree's candidates.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `ranking`. `p_value` tests its P@5 against the learned one.
+        """
         return (
             self._table(map(ranking_name, RANKINGS), PAPERS)
             .assign(model=RANKINGS)
@@ -118,9 +138,15 @@ class Evaluation:
         )
 
     def variants(self) -> pd.DataFrame:
-        """Table 3: the paper's model on local and global trees. `p_value` tests the `gain` in P@5."""
+        """The paper's Table 3: its model on local and global trees.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `measure` and `builder`. `p_value` tests the `gain` in P@5.
+        """
         rows = []
-        for measure, builder in product(MEASURES, ("ms", "sc")):
+        for measure, builder in product(MEASURES, VARIANT_BUILDERS):
             if (name := variant_name(measure, builder)) in self.model_names:
                 row: dict[str, str | float] = {"measure": measure, "builder": builder}
                 for metric, (side, suffix) in product(
@@ -133,7 +159,13 @@ class Evaluation:
         return pd.DataFrame(rows)
 
     def to_frame(self) -> pd.DataFrame:
-        """Every model and metric, overall and by place, each with its interval and its test against ours."""
+        """Everything that was measured.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `model`, `place` and `metric`, with its interval and its test against ours.
+        """
         rows, ours = [], self._of(OURS)
         for name, place in product(self.model_names, ["overall", *ours.index.unique("place")]):
             scores, reference = (
@@ -151,7 +183,13 @@ class Evaluation:
         return pd.DataFrame(rows)
 
     def by_place(self) -> pd.DataFrame:
-        """P@5 of the main models in each place, and our model's gain from location there."""
+        """P@5 of the main models in each place.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `place`, with our model's `gain` from location there.
+        """
         ours, means = (
             self._of(OURS)["P@5"],
             self.scores["P@5"].groupby(["place", "model"], sort=False).mean().unstack(),
@@ -160,18 +198,24 @@ class Evaluation:
         rows = []
         for place in ours.index.unique("place"):
             gain = over_places(gains.loc[[place]])
-            about = {"place": place, "users": len(ours.loc[place]), **means.loc[place].filter(_HEADLINE)}
+            about = {"place": place, "users": len(ours.loc[place]), **means.loc[place].filter(self._headline)}
             rows.append(about | {"gain": gain.mean, "low": gain.low, "high": gain.high})
         return pd.DataFrame(rows)
 
-    def calibration(self) -> pd.DataFrame:
-        """Our top five scores in ten bins: their `predictions`, mean `score`, and the share `right`."""
-        columns, scores, hits = (
-            np.concatenate(self._of(OURS)[name].tolist()) for name in ("columns", "scores", "hits")
-        )
-        frame = pd.DataFrame({"score": scores, "right": hits})[columns != NO_TAG]
-        bins = frame.groupby((frame["score"] * 10).astype(int).clip(upper=9).to_numpy())
-        return bins.mean().assign(predictions=bins.size()).reset_index(drop=True)
+    def calibration(self, model: str = OURS) -> pd.DataFrame:
+        """How often a model's top five tags are right, at the share `known` that was tested.
+
+        Parameters
+        ----------
+        model : str
+            One whose scores are chances.
+
+        Returns
+        -------
+        DataFrame
+            For each tenth of the scale that has any: the mean `score`, the share `right`, and `predictions`.
+        """
+        return calibration(self._of(model))
 
     @property
     def calibration_error(self) -> float:
@@ -179,7 +223,12 @@ class Evaluation:
         bins = self.calibration()
         return float(np.average((bins["score"] - bins["right"]).abs(), weights=bins["predictions"]))
 
+    @property
+    def _headline(self) -> list[str]:
+        return [name for name in HEADLINE if name in self.model_names] + self.own_models
+
     def _of(self, model: str) -> pd.DataFrame:
+        require_choice("model", model, self.model_names)
         return self.scores.xs(model, level="model")
 
     def _coverage(self, scores: pd.DataFrame) -> float:

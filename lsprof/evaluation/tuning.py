@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lsprof import tables
+from lsprof.arguments import as_list
 from lsprof.batch import Progress, run_jobs
-from lsprof.corpus.corpus import Corpus
-from lsprof.errors import InputError, require_choice
+from lsprof.corpus.corpus import Corpus, require_corpus
+from lsprof.errors import InputError, option
 from lsprof.evaluation.metrics import over_places
+from lsprof.evaluation.names import OURS
 from lsprof.evaluation.protocol import Protocol
 from lsprof.evaluation.running import Study, score
-from lsprof.geo.hubs import telling_band
 from lsprof.profiling.model import Model
-from lsprof.profiling.profiler import MODELS
+from lsprof.profiling.registry import DEFAULT_MODEL, model_class
 from lsprof.settings import Settings
+from lsprof.units import say_distance
 
 _BANDS_IN_TENTHS = (1, 3, 10, 30, 100)
 ALPHAS = (1.0, 2.0, 4.0)
@@ -43,18 +44,26 @@ class Tuning:
         return tables.to_html(self.verdict, self.curve)
 
     def to_frame(self) -> pd.DataFrame:
+        """The curve.
+
+        Returns
+        -------
+        DataFrame
+        """
         return self.curve.copy()
 
     @property
     def verdict(self) -> str:
+        """The best settings, in a sentence."""
         if self.best.alpha == 0:
             return (
-                f"On {self.corpus_title}, no band is surely better than ignoring location (--alpha 0), "
-                "once the number of settings tried is allowed for."
+                f"On {self.corpus_title}, no band is surely better than ignoring location "
+                f"({option('alpha', 0)}), once the number of settings tried is allowed for."
             )
         gain = self.curve.loc[self.curve["best"], "gain"].item()
+        band = say_distance(self.best.band, self.best.unit)
         return (
-            f"On {self.corpus_title}, the best is --band {self.best.band:g} --alpha {self.best.alpha:g}, "
+            f"On {self.corpus_title}, the best is a band of {band} with alpha {self.best.alpha:g}, "
             f"{100 * gain:.1f} points of P@5 above ignoring location."
         )
 
@@ -63,8 +72,8 @@ def tune(
     corpus: Corpus,
     settings: Settings | None = None,
     *,
-    model: str = "boosted",
-    bands: Sequence[float] | None = None,
+    model: str = DEFAULT_MODEL,
+    bands: Sequence[float | str] | None = None,
     alphas: Sequence[float] = ALPHAS,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -72,29 +81,37 @@ def tune(
 ) -> Tuning:
     """Try every band with every alpha, and ignoring location, on the same users.
 
-    By default the bands run from 5 to 500 miles, and are narrower for a corpus within one city.
-    The users, and one ranker for each fold, come from `settings`; ignoring location has its own ranker.
-    It wins unless the best of the others beats it by a paired test, corrected for their number.
-    The other arguments are those of `evaluate`.
+    Ignoring location wins unless the best other beats it by a paired test, corrected for their number.
+
+    Parameters
+    ----------
+    corpus : Corpus
+    settings : Settings, optional
+        They choose the users, and train one ranker for each fold. By default, the corpus's own.
+    model : str
+    bands : list of float or str, optional
+        By default from a tenth of the corpus's own band to ten times it.
+    alphas : list of float
+    scheduler, progress, **protocol
+        As in `evaluate`.
+
+    Returns
+    -------
+    Tuning
     """
-    require_choice("model", model, MODELS)
-    settings = settings or Settings()
-    study, placeless = Study.plan(corpus, Protocol(**protocol), settings.band), replace(settings, alpha=0)
+    require_corpus(corpus)
+    kind, settings, plan = model_class(model), settings or corpus.settings, Protocol(**protocol)
     if bands is None:
-        bands = [share * telling_band(corpus.points, Settings.band) / 10 for share in _BANDS_IN_TENTHS]
-    grid = [
-        replace(settings, band=band, alpha=alpha)
-        for band, alpha in product(_distinct(bands), _distinct(alphas))
-        if alpha
-    ]
+        bands = [tenths * corpus.settings.band / 10 for tenths in _BANDS_IN_TENTHS]
+    tried = {replace(settings, band=b, alpha=a) for b, a in product(as_list(bands), as_list(alphas)) if a}
+    grid, placeless = sorted(tried, key=lambda each: (each.band, each.alpha)), replace(settings, alpha=0)
     if not grid:
         raise InputError("Tuning needs at least one band, and one alpha above 0.")
     trained = settings if settings.alpha else grid[len(grid) // 2]
-    jobs = [
-        (number, MODELS[model](trained_at, study.protocol.seed), tried)
-        for number in range(len(study.folds))
-        for trained_at, tried in ((placeless, [placeless]), (trained, grid))
-    ]
+    # The default model's first stage is a ranker without location. Any other model must train one.
+    runs = [(trained, [placeless, *grid])] if model == OURS else [(placeless, [placeless]), (trained, grid)]
+    study = Study(corpus, plan.make_folds(corpus, settings))
+    jobs = [(fold, kind(at, plan.seed), asked) for fold in range(len(study.folds)) for at, asked in runs]
     results = list(run_jobs(_score_settings, study, jobs, scheduler, progress, "Trying bands"))
     scores = {
         each: pd.concat([found[each] for found in results if each in found]) for each in (placeless, *grid)
@@ -115,16 +132,11 @@ def tune(
     return Tuning(list(scores)[winner], curve.assign(best=curve.index == winner), corpus.title)
 
 
-def _distinct(values: Any) -> list[float]:
-    """One number or several, in order."""
-    return np.unique(np.asarray(values, float)).tolist()
-
-
 def _score_settings(study: Study, job: tuple[int, Model, list[Settings]]) -> dict[Settings, pd.Series]:
-    fold, model, tried = study.folds[job[0]], job[1], job[2]
-    training = fold.training_corpus(study.corpus)
-    learned = model.learn(training)
-    return {
-        each: score(replace(model, settings=each).restore(training, learned), study.corpus, fold)["P@5"]
-        for each in tried
-    }
+    fold, model, tried = job
+    fitted = study.fit(model, fold)
+    scores = {}
+    for each in tried:
+        asked = replace(model, settings=each).restore(fitted.corpus, fitted.learned)
+        scores[each] = score(asked, study.corpus, study.folds[fold])["P@5"]
+    return scores

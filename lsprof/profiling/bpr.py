@@ -11,10 +11,7 @@ from scipy.sparse import csr_array
 
 from lsprof.compiled import kernel
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.locale import Locale
-from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place
+from lsprof.geo import Region, dense_places
 from lsprof.profiling.model import Candidates, Model, Queries
 from lsprof.progress import report
 
@@ -95,8 +92,8 @@ def _score(learned: dict[str, np.ndarray], region: int, seen: csr_array, seed: i
 class LocalBPR(Model):
     """LBPR: a model for each place, from its in-band users alone."""
 
-    def candidates(self, place: Place | None, queries: Queries, top: int) -> Candidates:
-        profiles = self.corpus.counts[Locale(self.corpus, place, self.settings).in_band]
+    def candidates(self, place: Region | None, queries: Queries, top: int) -> Candidates:
+        profiles = self.corpus.counts[self.corpus.positions.members(place, self.settings)]
         return _score(
             _factorise(profiles, np.zeros(profiles.shape[0], int), self.seed), 0, queries.seen, self.seed
         )
@@ -106,19 +103,12 @@ class LocationAwareBPR(Model):
     """LABPR: one model of all users, with a tag's popularity in each of the densest regions."""
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
-        places = densest_places(corpus.points, self.settings.band, _REGIONS)
-        centres = unit_vectors([place.lat for place in places], [place.lon for place in places])
-        regions = self._regions(centres, corpus.points)
-        return {"centres": centres, **_factorise(corpus.counts, regions, self.seed)}
+        regions = dense_places(corpus.positions, self.settings.band, _REGIONS)
+        self._assigned = corpus.positions.assign(regions, self.settings).astype(int) + 1
+        return _factorise(corpus.counts, self._assigned, self.seed)
 
-    def candidates(self, place: Place | None, queries: Queries, top: int) -> Candidates:
-        region = (
-            self._regions(self.learned["centres"], unit_vectors([place.lat], [place.lon]))[0] if place else 0
-        )
+    def candidates(self, place: Region | None, queries: Queries, top: int) -> Candidates:
+        # A place gets the region of most of its users.
+        members = self._assigned[self.corpus.positions.members(place, self.settings)]
+        region = np.bincount(members, minlength=1).argmax() if place else 0
         return _score(self.learned, int(region), queries.seen, self.seed)
-
-    def _regions(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
-        regions = np.zeros(points.shape[1], int)
-        for number, centre in enumerate(centres.T, start=1):
-            regions[miles_between(points, centre) <= self.settings.band] = number
-        return regions

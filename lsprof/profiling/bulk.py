@@ -1,7 +1,7 @@
-"""Many queries at once: nearby ones share a place, and places are dealt out as jobs."""
+"""Many queries at once, each at its own position, dealt out as jobs."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,61 +12,64 @@ from lsprof.batch import Progress, run_jobs
 from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.report import quoted
-from lsprof.geo.distance import unit_vectors
-from lsprof.geo.hubs import degrees, snap_to_grid
-from lsprof.geo.place import Place
+from lsprof.geo import Positions
 from lsprof.importing.loading import read_queries
-from lsprof.profiling.model import Model, Queries
+from lsprof.profiling.homes import Homes, homes_in, in_groups
+from lsprof.profiling.model import NOT_STORED, Model, Queries
 from lsprof.profiling.ranking import Request, Rows, rank, to_frame
 from lsprof.profiling.seen import seen_matrix
 
-# The furthest that a query is moved, as a share of the band.
-TOLERANCE = 0.2
-
-_QUERIES_AT_ONCE = 250
+_QUERIES_AT_ONCE = 128
+_CANDIDATES_AT_ONCE = 16_000
 _QUERIES_PER_JOB = 4000
 _ROWS_PER_JOB = 50_000
-
-Group = tuple[Place | None, np.ndarray, Queries]
+_POSITION = ["lat", "lon", "country", "state"]
 
 
 class Batch(NamedTuple):
     ids: ExtensionArray
-    points: np.ndarray  # NaN for a query with no position
+    homes: Homes
     queries: Queries
 
 
-def stored_users(corpus: Corpus) -> Batch:
-    return Batch(
-        corpus.users["user"].array, corpus.points, Queries(corpus.counts, np.arange(len(corpus.users)))
-    )
+def stored_users(corpus: Corpus, known: float) -> Batch:
+    rows = np.arange(len(corpus.users))
+    queries = Queries(corpus.counts, rows, np.full(len(rows), known))
+    return Batch(corpus.users["user"].array, homes_in(corpus.positions, rows), queries)
 
 
-def read_batch(corpus: Corpus, source: Any, options: dict[str, Any]) -> Batch:
+def read_batch(corpus: Corpus, source: Any, known: float, options: dict[str, Any]) -> Batch:
     labels = read_queries(source, corpus, **options)
     numbers, ids = pd.factorize(labels["user"])
     tagged = labels["tag"].notna().to_numpy()
     tags, counts = labels["tag"][tagged].tolist(), labels["count"][tagged]
     seen, unknown = seen_matrix(corpus.tags, numbers[tagged], tags, counts, len(ids))
     if unknown:
-        examples = quoted(unknown[:5])
-        warnings.warn(
-            f"Query tags left out, as the corpus lacks them: {len(unknown):,} ({examples}).", stacklevel=3
-        )
-    rows = labels["stored_row"].groupby(numbers).first().to_numpy()
-    if stored := int((rows >= 0).sum()):
-        warnings.warn(
-            f"Queries with a stored user's id, whose own labels then do not count: {stored:,}.", stacklevel=3
-        )
-    points = unit_vectors(*labels.groupby(numbers)[["lat", "lon"]].first().to_numpy(float).T)
-    at_home = np.isnan(points[0]) & (rows >= 0)
-    points[:, at_home] = corpus.points[:, rows[at_home]]
-    if unplaced := int(np.isnan(points[0]).sum()):
-        examples = quoted([str(each) for each in ids[np.isnan(points[0])][:3]])
-        warnings.warn(
-            f"Queries with no position, which get the global model: {unplaced:,} ({examples}).", stacklevel=3
-        )
-    return Batch(ids.array, points, Queries(seen, rows))
+        _warn("Query tags left out, as the corpus lacks them", unknown)
+    people = labels.iloc[np.unique(numbers, return_index=True)[1]].reset_index(drop=True)
+    rows = people["stored_row"].to_numpy()
+    if (rows != NOT_STORED).any():
+        _warn("Queries with a stored user's id, whose own labels then do not count", ids[rows != NOT_STORED])
+    homes = homes_in(_positions(corpus, people), np.arange(len(people)))
+    if homes.is_nowhere.any():
+        _warn("Queries with no position, which get the global model", ids[homes.is_nowhere])
+    return Batch(ids.array, homes, Queries(seen, rows, np.full(len(rows), known)))
+
+
+def _positions(corpus: Corpus, people: pd.DataFrame) -> Positions:
+    """The queries' own positions. A stored user who gives none is at home."""
+    given = people.reindex(columns=_POSITION, fill_value="")
+    is_at_home = given["lat"].isna() & (given["country"] == "") & (people["stored_row"] != NOT_STORED)
+    if is_at_home.any():
+        rows = people["stored_row"][is_at_home].to_numpy()
+        for name in _POSITION:
+            given.loc[is_at_home, name] = corpus.positions.column(name).array.take(rows)
+    return Positions(given)
+
+
+def _warn(problem: str, cases: Any) -> None:
+    examples = quoted([str(case) for case in cases[:5]])
+    warnings.warn(f"{problem}: {len(cases):,} ({examples}).", stacklevel=5)
 
 
 def predict(
@@ -74,47 +77,38 @@ def predict(
 ) -> Iterator[pd.DataFrame]:
     """The predictions in the order of the queries, a job at a time."""
     size = int(np.clip(_ROWS_PER_JOB // request.top, 1, _QUERIES_PER_JOB))
-    jobs = [slice(first, first + size) for first in range(0, max(len(batch.ids), 1), size)]
-    shared = model, batch, request
-    for rows in run_jobs(_predict_part, shared, jobs, scheduler, progress, "Predicting"):
+    jobs = [slice(first, first + size) for first in range(0, len(batch.ids), size)]
+    for rows in run_jobs(_predict_part, (model, batch, request), jobs, scheduler, progress, "Predicting"):
         yield to_frame(model.corpus, batch.ids, rows)
 
 
 def _predict_part(shared: tuple[Model, Batch, Request], part: slice) -> Rows:
     model, batch, request = shared
-    positions = np.arange(len(batch.ids))[part]
-    batch = Batch(batch.ids[part], batch.points[:, part], batch.queries.take(positions))
-    rows = _predict_groups((model, request), _groups(batch, model.settings.band * TOLERANCE))
-    rows["user"] = positions[rows["user"]]
-    order = np.argsort(rows["user"], kind="stable")
-    return {name: values[order] for name, values in rows.items()}
+    at_once = int(np.clip(_CANDIDATES_AT_ONCE // request.candidates_needed, 1, _QUERIES_AT_ONCE))
+    rows = ask_at_home(
+        model,
+        batch.homes.take(part),
+        batch.queries.take(part),
+        lambda place, queries: rank(model, place, queries, request),
+        at_once,
+    )
+    return rows | {"user": rows["user"] + part.start}
 
 
-def _groups(batch: Batch, tolerance: float) -> list[Group]:
-    placed = ~np.isnan(batch.points[0])
-    cells, centres = snap_to_grid(batch.points[:, placed], tolerance)
-    places: list[Place | None] = [Place("", lat, lon) for lat, lon in zip(*degrees(centres), strict=True)]
-    members = pd.Series(np.flatnonzero(placed)).groupby(cells).indices
-    grouped = [(places[cell], np.flatnonzero(placed)[each]) for cell, each in members.items()]
-    return [
-        (
-            place,
-            positions[first : first + _QUERIES_AT_ONCE],
-            batch.queries.take(positions[first : first + _QUERIES_AT_ONCE]),
-        )
-        for place, positions in [*grouped, (None, np.flatnonzero(~placed))]
-        for first in range(0, len(positions), _QUERIES_AT_ONCE)
-    ]
+def ask_at_home(
+    model: Model,
+    homes: Homes,
+    queries: Queries,
+    ask: Callable[[Any, Queries], Rows],
+    at_once: int = _QUERIES_AT_ONCE,
+) -> Rows:
+    """The rows that `ask(place, queries)` gives for each query at its own place, in the queries' order."""
 
-
-def _predict_groups(shared: tuple[Model, Request], groups: list[Group]) -> Rows:
-    def predict_group(group: Group) -> Rows:
-        place, positions, queries = group
-        rows = rank(shared[0], place, queries, shared[1])
+    def ask_group(group: tuple[Any, np.ndarray]) -> Rows:
+        place, positions = group
+        rows = ask(place, queries.take(positions))
         return rows | {"user": positions[rows["user"]]}
 
-    return _joined(run_in_threads(predict_group, groups))
-
-
-def _joined(parts: list[Rows]) -> Rows:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    parts = run_in_threads(ask_group, in_groups(homes, model.takes_points, at_once), "Predicting")
+    order = np.argsort(np.concatenate([part["user"] for part in parts]), kind="stable")
+    return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}

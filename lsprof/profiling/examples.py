@@ -7,13 +7,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.locale import Locale
 
 SEEN_SHARE = 0.25
 
 _RICH_PROFILE = 11
 _FEWEST_RICH_USERS = 4000
-_READABLE_PROFILE = 14
 
 
 class Split(NamedTuple):
@@ -47,16 +45,6 @@ def hide_profile(corpus: Corpus, user: str, seed: int = 0) -> tuple[pd.DataFrame
     seen = hide_tags(corpus.counts[[corpus.row(user)]], np.random.default_rng(seed)).seen
     is_seen = profile["tag"].isin([corpus.tags[column] for column in seen.indices])
     return profile[is_seen], profile[~is_seen]
-
-
-def telling_user(locale: Locale, pairs: list[tuple[str, str]]) -> str:
-    """A user to show first: local, named and readable, with the pairs' first tag and none of their second."""
-    corpus = locale.corpus
-    wishes = [locale.in_band, *(locale.carries(a) & ~locale.carries(b) for a, b in pairs)]
-    chosen = np.ones(len(corpus.users), bool)
-    for wish in (*wishes, corpus.tags_per_user <= _READABLE_PROFILE):
-        chosen = chosen & wish if (chosen & wish).any() else chosen
-    return corpus.search_users(limit=1, among=chosen)["user"].iloc[0]
 
 
 def rich_profile_size(corpus: Corpus) -> int:

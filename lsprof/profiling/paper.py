@@ -1,91 +1,36 @@
-"""The paper's profiler: candidates from the local tree, 13 features and RankSVM."""
+"""The paper's profiler: candidates from the local tree, ranked by RankSVM."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lsprof.compiled import run_in_threads
 from lsprof.corpus.corpus import Corpus
-from lsprof.folksonomy.detours import ROOT
+from lsprof.errors import require_choice
 from lsprof.folksonomy.locale import Locale
-from lsprof.folksonomy.tree import Folksonomy
-from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.hubs import densest_places
-from lsprof.geo.place import Place
+from lsprof.geo import Region, dense_places
 from lsprof.profiling.examples import Split, hide_tags, rich_profile_size
 from lsprof.profiling.model import NO_TAG, NOT_STORED, RECENT_PLACES_BYTES, Candidates, Model, Queries
+from lsprof.profiling.proposals import FEATURES, RELATIONS, Proposals, propose
 from lsprof.recent import Recent
+from lsprof.settings import BUILDERS, MEASURES
 
-FEATURES = (
-    *("f(s)", "f(t)", "fu(s)", "fu(t)"),
-    *("Ssim", "Hsim", "Hfsim", "Sumsim", "Sw1", "Sw2"),
-    *("pcnt", "scnt", "ccnt"),
-)
-RELATIONS = ("parent", "sibling", "child")
 # The simple orders of the paper's Table 2, by the feature that each sorts on.
 SIMPLE_RANKINGS = {"highest similarity": "Ssim", "popularity": "f(t)", "summed similarity": "Sumsim"}
 RANKINGS = ("highest similarity", "frequency then similarity", "popularity", "summed similarity", "learned")
 
 _TRAINING_PLACES = 12
-_TRAINING_ROUNDS = 4
+TRAINING_ROUNDS = 4
 _TRAINING_USERS = 1500
 _PAIRS_PER_USER = 40
 _CACHED_SIMILARITIES = 8_000_000
 
-
-class Proposals(NamedTuple):
-    """One profile's candidates."""
-
-    columns: np.ndarray
-    features: np.ndarray
-    seeds: np.ndarray  # positions among the seen tags
-    relations: np.ndarray  # to the seed
-
-
-def propose(
-    locale: Locale,
-    tree: Folksonomy,
-    row_of: Callable[[int], np.ndarray],
-    seen: np.ndarray,
-    counts: np.ndarray,
-) -> Proposals:
-    """The parent, siblings and children of each seen tag, with the features of the paper's Table 1."""
-    parents = tree.parents
-    above = parents[seen][parents[seen] != ROOT]
-    columns = np.setdiff1d(
-        np.concatenate([above, *map(tree.child_columns, (*above, *seen)), above[:0]]), seen
-    )
-    if not len(columns):
-        return Proposals(columns, np.empty((0, len(FEATURES))), columns, columns)
-    parent_of_seen = parents[seen][:, None]
-    related = np.stack(
-        [
-            parent_of_seen == columns,
-            (parent_of_seen == parents[columns]) & (parent_of_seen != ROOT),
-            seen[:, None] == parents[columns],
-        ]
-    )
-    similarity = np.stack([row_of(column)[columns] for column in seen])
-    seeds, each = np.where(related.any(axis=0), similarity, -1).argmax(axis=0), np.arange(len(columns))
-    frequency, users = locale.frequencies, locale.weighted_users
-    features = np.column_stack(
-        [
-            *np.log1p([frequency[seen[seeds]], frequency[columns], users[seen[seeds]], users[columns]]),
-            similarity[seeds, each],
-            similarity.max(axis=0),
-            (similarity * np.log1p(counts)[:, None]).max(axis=0),
-            similarity.sum(axis=0),
-            np.log1p(frequency[seen]) @ similarity,
-            np.log1p(users[seen]) @ similarity,
-            *related.sum(axis=1),
-        ]
-    )
-    return Proposals(columns, features, seeds, related[:, seeds, each].argmax(axis=0))
+Example = tuple[Proposals, np.ndarray]  # with the grade of each candidate
 
 
 def grades(columns: np.ndarray, hidden: np.ndarray) -> np.ndarray:
@@ -95,34 +40,35 @@ def grades(columns: np.ndarray, hidden: np.ndarray) -> np.ndarray:
 
 @dataclass(eq=False)
 class PaperModel(Model):
-    """As published, so without shrinkage. `ranking` swaps the learned order for one of Table 2's."""
+    """As published, so without shrinkage."""
 
     measure: str = "mconf"
     builder: str = "sc"
-    ranking: str = "learned"
 
     def __post_init__(self) -> None:
+        require_choice("measure", self.measure, MEASURES)
+        require_choice("builder", self.builder, BUILDERS)
         self.settings = replace(self.settings, shrink=0)
+
+    def restore(self, corpus: Corpus, learned: dict[str, np.ndarray]) -> Self:
         self._locales = Recent[Locale](RECENT_PLACES_BYTES)
+        return super().restore(corpus, learned)
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
-        from sklearn.svm import LinearSVC
+        random = np.random.default_rng(self.seed)
+        return {"weights": fit_ranker(self.examples(corpus, random), random)}
 
-        weights = np.eye(len(FEATURES))[FEATURES.index(SIMPLE_RANKINGS.get(self.ranking, "Sumsim"))]
-        if self.ranking != "learned":
-            return {"weights": weights}
-        differences = np.concatenate([np.empty((0, len(FEATURES))), *self._differences(corpus)])
-        if len(differences) < 2 * len(FEATURES):
-            warnings.warn(
-                "Too few users to train a ranker: tags are ranked by summed similarity.", stacklevel=2
-            )
-            return {"weights": weights}
-        spread = np.maximum(np.sqrt((differences**2).mean(axis=0)), 1e-9)
-        signs = np.resize([1, -1], len(differences))
-        svm = LinearSVC(fit_intercept=False, dual=False).fit(differences / spread * signs[:, None], signs)
-        return {"weights": svm.coef_[0] / spread}
+    def check(self, learned: dict[str, np.ndarray]) -> None:
+        if learned["weights"].shape != (len(FEATURES),):
+            raise ValueError("its weights do not fit the features")
 
-    def candidates(self, place: Place | None, queries: Queries, top: int) -> Candidates:
+    def candidates(self, place: Region | None, queries: Queries, top: int) -> Candidates:
+        return self.ranked(place, queries, ["learned"])["learned"]
+
+    def ranked(
+        self, place: Region | None, queries: Queries, rankings: Iterable[str]
+    ) -> dict[str, Candidates]:
+        """The same candidates, scored by each of some RANKINGS."""
         found: dict[int, Proposals] = {}
         for row in np.unique(queries.rows):
             # A stored user's labels shape the tree itself, so each such user needs a tree without them.
@@ -134,20 +80,24 @@ class PaperModel(Model):
             found |= zip(positions, self._propose_all(locale, queries.seen[positions]), strict=True)
         shape = len(found), max((len(proposals.columns) for proposals in found.values()), default=0)
         columns, seeds, relations = (np.full(shape, NO_TAG) for _ in range(3))
-        scores = np.full(shape, -np.inf)
+        scores = {ranking: np.full(shape, -np.inf) for ranking in rankings}
         for position, proposals in found.items():
-            first, filled = queries.seen.indptr[position], np.s_[position, : len(proposals.columns)]
+            filled = np.s_[position, : len(proposals.columns)]
+            cells = queries.seen.indptr[position] + proposals.seeds
             columns[filled], relations[filled] = proposals.columns, proposals.relations
-            seeds[filled] = queries.seen.indices[first + proposals.seeds]
-            scores[filled] = self._score(proposals, queries.seen.data[first + proposals.seeds])
-        return Candidates(columns, scores, {"because": seeds, "relation": np.array(RELATIONS)[relations]})
+            seeds[filled] = queries.seen.indices[cells]
+            for ranking, values in scores.items():
+                values[filled] = self._score(ranking, proposals.features, queries.seen.data[cells])
+        reasons = {"because": seeds, "relation": np.array(RELATIONS)[relations]}
+        return {ranking: Candidates(columns, values, reasons) for ranking, values in scores.items()}
 
-    def _score(self, proposals: Proposals, seed_counts: np.ndarray) -> np.ndarray:
-        if self.ranking == "frequency then similarity":
-            # Similarity is at most 1, so it only orders the candidates of equally frequent seeds.
-            steps = np.unique(seed_counts, return_inverse=True)[1]
-            return 2 * steps + proposals.features[:, FEATURES.index("Ssim")]
-        return proposals.features @ self.learned["weights"]
+    def _score(self, ranking: str, features: np.ndarray, seed_counts: np.ndarray) -> np.ndarray:
+        if ranking == "learned":
+            return features @ self.learned["weights"]
+        if ranking in SIMPLE_RANKINGS:
+            return features[:, FEATURES.index(SIMPLE_RANKINGS[ranking])]
+        # Similarity is at most 1, so it only orders the candidates of equally frequent seeds.
+        return 2 * np.unique(seed_counts, return_inverse=True)[1] + features[:, FEATURES.index("Ssim")]
 
     def _propose_all(self, locale: Locale, seen: csr_array) -> Iterator[Proposals]:
         tree = locale.folksonomy(self.measure, self.builder)
@@ -157,37 +107,61 @@ class PaperModel(Model):
         for first, end in zip(seen.indptr, seen.indptr[1:], strict=False):
             yield propose(locale, tree, row_of, seen.indices[first:end], seen.data[first:end])
 
-    def _differences(self, corpus: Corpus) -> Iterator[np.ndarray]:
-        """Feature differences between better and worse candidates of the same user."""
-        random = np.random.default_rng(self.seed)
+    def examples(self, corpus: Corpus, random: np.random.Generator) -> list[Example]:
+        """Graded candidates for rich users of the densest places, who are left out of their trees."""
         groups = [
             (place, rows, hide_tags(corpus.counts[rows], random))
-            for place, rows in self._training_groups(corpus, random)
+            for place, rows in self.training_groups(corpus, random)
         ]
 
-        def propose_for(group: tuple[Place, np.ndarray, Split]) -> list[Proposals]:
-            locale = Locale(corpus, group[0], self.settings, without=corpus.users["user"].iloc[group[1]])
-            return list(self._propose_all(locale, group[2].seen))
+        def examples_of(group: tuple[Region, np.ndarray, Split]) -> list[Example]:
+            place, rows, (seen, hidden) = group
+            locale = Locale(corpus, place, self.settings, without=corpus.users["user"].iloc[rows])
+            found = zip(self._propose_all(locale, seen), hidden.toarray(), strict=True)
+            return [(proposals, grades(proposals.columns, counts)) for proposals, counts in found]
 
-        for (*_, split), found in zip(
-            groups, run_in_threads(propose_for, groups, "Training the ranker"), strict=True
-        ):
-            for proposals, hidden in zip(found, split.hidden.toarray(), strict=True):
-                grade = grades(proposals.columns, hidden)
-                hits = np.flatnonzero(grade > 1)
-                better, worse = np.nonzero(grade[hits][:, None] > grade)
-                kept = random.permutation(len(better))[:_PAIRS_PER_USER]
-                yield proposals.features[hits[better[kept]]] - proposals.features[worse[kept]]
+        return [
+            each for found in run_in_threads(examples_of, groups, "Training the ranker") for each in found
+        ]
 
-    def _training_groups(
+    def training_groups(
         self, corpus: Corpus, random: np.random.Generator
-    ) -> Iterator[tuple[Place, np.ndarray]]:
+    ) -> Iterator[tuple[Region, np.ndarray]]:
         """Users to leave out together: at most a quarter of a place's rich users at a time."""
-        rich = np.flatnonzero(corpus.tags_per_user >= rich_profile_size(corpus))
-        points, band = corpus.points[:, rich], self.settings.band
-        places = densest_places(points, band, _TRAINING_PLACES)
-        for place in places:
-            near = random.permutation(rich[miles_between(points, unit_vectors(place.lat, place.lon)) <= band])
-            wanted, group = near[: _TRAINING_USERS // len(places)], -(-len(near) // _TRAINING_ROUNDS)
+        places = rich_users_by_place(corpus, self, random)
+        for place, rows in places.items():
+            wanted, group = rows[: _TRAINING_USERS // len(places)], -(-len(rows) // TRAINING_ROUNDS)
             for first in range(0, len(wanted), group):
                 yield place, wanted[first : first + group]
+
+
+def rich_users_by_place(
+    corpus: Corpus, model: Model, random: np.random.Generator
+) -> dict[Region, np.ndarray]:
+    """The densest places, each with its rich users in a random order."""
+    is_rich, settings = corpus.tags_per_user >= rich_profile_size(corpus), model.settings
+    places = dense_places(corpus.positions, settings.band, _TRAINING_PLACES, among=is_rich)
+    members = (is_rich & place.members(corpus.positions, settings) for place in places)
+    return {
+        place: random.permutation(np.flatnonzero(mask)) for place, mask in zip(places, members, strict=True)
+    }
+
+
+def fit_ranker(examples: list[Example], random: np.random.Generator) -> np.ndarray:
+    """RankSVM's weights, from the differences between better and worse candidates of the same user."""
+    from sklearn.svm import LinearSVC
+
+    parts = [np.empty((0, len(FEATURES)))]
+    for proposals, grade in examples:
+        hits = np.flatnonzero(grade > 1)
+        better, worse = np.nonzero(grade[hits][:, None] > grade)
+        kept = random.permutation(len(better))[:_PAIRS_PER_USER]
+        parts.append(proposals.features[hits[better[kept]]] - proposals.features[worse[kept]])
+    differences = np.concatenate(parts)
+    if len(differences) < 2 * len(FEATURES):
+        warnings.warn("Too few users to train a ranker: tags are ranked by summed similarity.", stacklevel=2)
+        return np.eye(len(FEATURES))[FEATURES.index("Sumsim")]
+    spread = np.maximum(np.sqrt((differences**2).mean(axis=0)), 1e-9)
+    signs = np.resize([1, -1], len(differences))
+    svm = LinearSVC(fit_intercept=False, dual=False).fit(differences / spread * signs[:, None], signs)
+    return svm.coef_[0] / spread

@@ -12,11 +12,12 @@ from lsprof.corpus.corpus import Labelers
 from lsprof.evaluation.labelling import labelling_by_distance
 from lsprof.evaluation.metrics import METRICS, measure, over_places
 from lsprof.evaluation.protocol import Protocol
-from lsprof.evaluation.running import Study, fit_and_score
+from lsprof.evaluation.running import Study, score
 from lsprof.geo.distance import miles_between, unit_vectors
+from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.examples import hide_tags
 from lsprof.profiling.model import Candidates
-from lsprof.profiling.profiler import MODELS
+from lsprof.profiling.registry import MODELS, model_class
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +56,7 @@ def test_a_quarter_of_each_profile_is_seen_and_the_rest_hidden():
 
 def test_every_eligible_user_is_tested_once_and_never_trained_on():
     corpus = two_clubs(users=120)
-    folds = Protocol().split(corpus, 50)
+    folds = Protocol().make_folds(corpus, corpus.settings)
     tested = [np.concatenate([trial.rows for trial in fold.trials]) for fold in folds]
     assert sorted(np.concatenate(tested)) == np.flatnonzero(corpus.tags_per_user > 10).tolist()
     for fold, rows in zip(folds, tested, strict=True):
@@ -63,13 +64,14 @@ def test_every_eligible_user_is_tested_once_and_never_trained_on():
 
 
 def test_a_corpus_with_no_place_to_test_is_refused_with_the_remedy():
-    with pytest.raises(lsprof.InputError, match=r"try --more-than \d"):
+    with pytest.raises(lsprof.InputError, match=r"try more_than=\d"):
         lsprof.evaluate(two_clubs(users=60), more_than=12)
 
 
-@pytest.mark.parametrize("kind", MODELS.values())
+@pytest.mark.parametrize("kind", [*map(model_class, MODELS)])
 def test_changing_a_test_user_s_hidden_tags_changes_none_of_their_predictions(kind):
-    study = Study.plan(two_clubs(users=100), Protocol(more_than=5), 50)
+    corpus = two_clubs(users=100)
+    study = Study(corpus, Protocol(more_than=5).make_folds(corpus, corpus.settings))
     trial, counts = study.folds[0].trials[0], study.corpus.counts.tolil()
     seen, hidden = (part.toarray() for part in trial.split)
     other_hidden = 9.0 * (seen + hidden == 0)
@@ -80,8 +82,8 @@ def test_changing_a_test_user_s_hidden_tags_changes_none_of_their_predictions(ki
             *study.folds[0].trials[1:],
         ]
     )
-    changed = study._replace(corpus=replace(study.corpus, counts=counts.tocsr()), folds=[fold])
-    before, after = (fit_and_score(each, (0, kind())) for each in (study, changed))
+    changed = Study(replace(corpus, counts=counts.tocsr()), [fold])
+    before, after = (score(each.fit(kind(), 0), each.corpus, each.folds[0]) for each in (study, changed))
     np.testing.assert_array_equal(np.stack(before["columns"]), np.stack(after["columns"]))
     np.testing.assert_array_equal(np.stack(before["scores"]), np.stack(after["scores"]))
     assert before["P@5"].mean() != after["P@5"].mean()
@@ -94,14 +96,19 @@ def test_the_full_run_gives_the_paper_s_tables(planted):
     overall = found.to_frame().query("model == 'boosted' and place == 'overall' and metric == 'P@5'")
     assert overall["value"].item() == pytest.approx(found.by_place()["boosted"].mean())
     assert found.calibration_error < 0.05
+    assert found.verdict.startswith("Location helps on table")
 
 
-def test_location_helps_where_it_was_planted_and_not_once_positions_are_shuffled(demo, monkeypatch):
-    monkeypatch.setattr("lsprof.evaluation.experiment.PAPER_ALPHAS", [2.0])  # no part of the verdict
-    options = {"places": 6, "folds": 2, "most_users": 600}
+def test_location_helps_where_it_was_planted_and_not_once_positions_are_shuffled(demo):
+    # A corpus and its shuffle are each tested as `evaluate` tests the default model, without its slow rivals.
+    def gain(corpus):
+        study = Study(corpus, Protocol(places=6, folds=2, most_users=600).make_folds(corpus, corpus.settings))
+        model, fold = study.fit(BoostedModel(), 0), study.folds[0]
+        return over_places(score(model, corpus, fold)["P@5"] - score(model, corpus, fold, False)["P@5"])
+
     corpus = demo.select(np.arange(0, len(demo.users), 2))
-    assert lsprof.evaluate(corpus, **options).verdict.startswith("Location helps on demo (simulated)")
-    assert lsprof.evaluate(corpus.shuffle_positions(), **options).verdict.startswith("Location does not help")
+    assert gain(corpus).low > 0
+    assert gain(corpus.shuffle_positions()).low <= 0
 
 
 def test_tuning_finds_a_planted_radius_and_otherwise_ignores_location(planted):
@@ -126,7 +133,9 @@ def test_figure_2_recovers_a_planted_decay_however_users_are_spread(power):
 
 def test_a_string_is_one_place_or_band_and_a_numpy_integer_is_a_count():
     corpus = two_clubs(users=100)
-    assert [place.name for place in Protocol("Houston", 5).test_users(corpus, 50)] == ["Houston, TX"]
-    assert len(Protocol(np.int64(2), np.int32(5)).test_users(corpus, 50)) == 2
+    assert [place.name for place in Protocol("Houston", 5).test_users(corpus, corpus.settings)] == [
+        "Houston, TX"
+    ]
+    assert len(Protocol(np.int64(2), np.int32(5)).test_users(corpus, corpus.settings)) == 2
     found = lsprof.tune(corpus, model="popularity", bands="25", alphas=np.int64(2), more_than=5)
     assert found.curve["band"].dropna().tolist() == [25]

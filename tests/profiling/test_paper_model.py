@@ -6,7 +6,8 @@ from corpora import CITIES, load_all, random_labels
 from oracle import Oracle
 
 import lsprof
-from lsprof.profiling.paper import FEATURES, grades, propose
+from lsprof.profiling.paper import grades
+from lsprof.profiling.proposals import FEATURES, propose
 
 
 def literal_features(oracle, parents, seen):
@@ -54,3 +55,15 @@ def test_candidates_and_features_equal_the_literal_table(seed):
 
 def test_grades_split_at_the_hidden_profile_s_median():
     assert grades(np.arange(5), np.array([0, 1, 2, 9, 0])).tolist() == [1, 2, 2, 3, 1]
+
+
+def test_the_profiler_takes_the_model_s_own_options_and_saves_them(tmp_path):
+    corpus = load_all(random_labels(0, users=150))
+    profiler = lsprof.Profiler("paper", builder="ms", measure="cosine").fit(corpus)
+    profiler.save(tmp_path / "ranker")
+    model = lsprof.Profiler.load(tmp_path / "ranker", corpus).fitted
+    assert (model.builder, model.measure) == ("ms", "cosine")
+    with pytest.raises(lsprof.InputError, match="builder= does not apply to the boosted model"):
+        lsprof.Profiler(builder="ms")
+    with pytest.raises(lsprof.InputError, match="Unknown builder"):
+        lsprof.Profiler("paper", builder="oak")

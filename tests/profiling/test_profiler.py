@@ -1,15 +1,13 @@
-import json
-from pathlib import Path
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from corpora import CITIES, from_profiles, load_all, two_clubs
-from sklearn.ensemble import HistGradientBoostingClassifier
+from corpora import CITIES, from_profiles, load_all, random_labels, two_clubs
 
 import lsprof
 from lsprof import InputError, Profiler
-from lsprof.profiling import forest
+from lsprof.profiling import explain_move, say_reason
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +22,10 @@ def on_demo(demo):
 
 def test_energy_leads_to_oil_in_houston_and_to_green_in_san_francisco(on_demo):
     houston, bay = (on_demo.predict(["Energy "], at=at, top=40).set_index("tag") for at in ("Houston", "SF"))
-    assert houston.loc["oil", "rank"] <= 5 < houston.loc["oil", "global_rank"]
-    assert bay.loc["green", "rank"] <= 5 < bay.loc["green", "global_rank"]
+    assert houston.loc["oil", "rank"] <= 5 < bay["rank"].get("oil", 41)
+    assert bay.loc["green", "rank"] <= 5 < houston["rank"].get("green", 41)
+    for row in (houston.loc["oil"], bay.loc["green"]):
+        assert row["score"] > 1.5 * row["global_score"]
     oil, here = houston.loc["oil"], lsprof.Locale(on_demo.corpus, "Houston")
     assert (oil["because"], oil["relation"]) == ("energy", "narrower")
     assert (oil["local_support"], oil["local_out_of"]) == (
@@ -39,7 +39,7 @@ def test_the_global_score_is_what_no_place_gives(on_demo):
     shared = here.index.intersection(anywhere.index)
     assert len(shared) > 3
     assert here.loc[shared, "global_score"].tolist() == pytest.approx(
-        anywhere.loc[shared, "score"].tolist(), abs=0.03
+        anywhere.loc[shared, "score"].tolist(), abs=1e-5
     )
 
 
@@ -79,6 +79,9 @@ def test_a_corpus_too_small_to_train_on_still_answers(model):
     [
         ({"top": 0}, "1 or more"),
         ({"specificity": 2}, "0 to 1"),
+        ({"known": 90}, "above 0 and below 1"),
+        ({"known": 1}, "give 0.9"),
+        ({"min_score": 30}, "0.3 for a chance of 30%"),
         ({"user": "nobody"}, "No user"),
         ({"tags": {"a0": -1}}, "above 0"),
     ],
@@ -109,58 +112,68 @@ def test_a_profile_may_come_in_any_usual_container(clubs):
     expected, tags = clubs.predict(["a0", "a1"]), pd.Series(["a0", "a1"], name="tag")
     for given in (tags, tags.value_counts(), tags.to_frame(), tags.to_numpy(), {"a0": 1, "a1": 1}):
         pd.testing.assert_frame_equal(clubs.predict(given, top=5.0), expected)
-    with pytest.raises(lsprof.InputError, match=r"lsprof\.load first"):
-        lsprof.Profiler().fit(tags.to_frame())
 
 
-def test_all_stored_users_are_completed_at_home(clubs):
-    found = clubs.predict_many(top=2)
-    assert found["user"].tolist() == clubs.corpus.users["user"].repeat(2).tolist()
-    assert found[found["user"] == "u007"]["tag"].tolist() == clubs.predict(user="u007", top=2)["tag"].tolist()
+@pytest.mark.parametrize("model", ["boosted", "paper", "cf-knn", "popularity"])
+def test_a_stored_user_gets_the_same_rows_alone_and_among_all(model):
+    labels = random_labels(3, users=60, tags=14).assign(country="")
+    labels.loc[labels["user"].isin(["u1", "u2"]), ["lat", "lon", "country"]] = np.nan, np.nan, "US"
+    profiler = Profiler(model).fit(load_all(labels))
+    found = profiler.predict_many(top=3)
+    assert found["user"].is_monotonic_increasing
+    assert "u40" in set(found["user"])
+    for user in ("u1", "u3", "u40"):
+        alone = profiler.predict(user=user, top=3)
+        pd.testing.assert_frame_equal(found[found["user"] == user].reset_index(drop=True), alone)
 
 
-def test_the_flat_forest_equals_scikit_learn_s():
-    features = np.random.default_rng(0).normal(size=(3000, 5)).astype(np.float32)
-    booster = HistGradientBoostingClassifier(max_depth=forest.DEPTH, max_iter=10)
-    booster.fit(features, features[:, 0] * features[:, 1] > features[:, 2])
-    assert forest.probabilities(forest.flatten(booster), features) == pytest.approx(
-        booster.predict_proba(features)[:, 1]
+def test_a_query_known_only_by_its_state_is_asked_there(clubs):
+    found = clubs.predict_many(pd.DataFrame({"user": ["q"], "tag": "a0", "state": "Texas", "country": "US"}))
+    pd.testing.assert_frame_equal(found.assign(user="query"), clubs.predict("a0", "Texas"))
+
+
+def test_a_stored_profile_counts_as_nearly_all_known_and_typed_tags_do_not(clubs):
+    stored, profile = clubs.predict(user="u007"), clubs.corpus.profile("u007")
+    pd.testing.assert_frame_equal(stored, clubs.predict(profile, user="u007", known=0.9))
+    assert not stored.equals(clubs.predict(profile, user="u007"))
+
+
+def test_excluded_and_unlikely_tags_are_left_out_and_change_no_score(on_demo):
+    whole = on_demo.predict("energy", "Houston", 8)
+    without = on_demo.predict("energy", "Houston", 7, exclude=whole["tag"][1].upper())
+    assert (
+        without[["tag", "score"]].to_numpy().tolist() == whole.drop(1)[["tag", "score"]].to_numpy().tolist()
     )
-
-
-@pytest.mark.parametrize("model", ["boosted", "paper", "popularity"])
-def test_a_saved_profiler_predicts_the_same(model, clubs, tmp_path):
-    profiler, path = Profiler(model, band=80).fit(clubs.corpus), tmp_path / "ranker"
-    profiler.save(path)
     pd.testing.assert_frame_equal(
-        Profiler.load(path, clubs.corpus).predict(user="u001"), profiler.predict(user="u001")
+        on_demo.predict("energy", "Houston", min_score=whole["score"][2]), whole[:3]
     )
-    with pytest.raises(InputError, match="already exists"):
-        profiler.save(path)
-    with pytest.raises(InputError, match="other data"):
-        Profiler.load(path, two_clubs(seed=1, users=20))
+    assert on_demo.predict("energy", "Houston", min_score=1).columns.equals(whole.columns)
+    assert on_demo.predict_many(pd.DataFrame({"tag": ["energy"], "city": "Houston"}), min_score=1).empty
+    with pytest.warns(UserWarning, match="excludes nothing"):
+        on_demo.predict("energy", exclude="enrgy")
 
 
-@pytest.mark.parametrize("damage", ["cut", "pickle", "newer", "bad index"])
-def test_a_damaged_or_newer_file_is_refused(damage, clubs, tmp_path):
-    path = tmp_path / "ranker.npz"
-    clubs.save(path)
-    arrays = dict(np.load(path))
-    changes = {
-        "pickle": {"leaves": np.array([print], object)},
-        "newer": {"header": json.dumps(json.loads(str(arrays["header"])) | {"format_version": 99})},
-        "bad index": {"splits": arrays["splits"] + 200},
-    }
-    np.savez(path, **arrays | changes.get(damage, {}))
-    if damage == "cut":
-        path.write_bytes(path.read_bytes()[:5000])
-    with pytest.raises(InputError, match="newer lsprof" if damage == "newer" else "cannot be read"):
-        Profiler.load(path, clubs.corpus)
+@pytest.mark.parametrize("at", ["Houston", "Texas", (31, -97), (-89, 0), "global"])
+def test_every_count_in_a_reason_is_exact_and_leaves_the_user_out(on_demo, at):
+    corpus = on_demo.corpus
+    user = lsprof.Locale(corpus, "Houston").users_with("energy")["user"].iloc[-1]
+    here, anywhere = (lsprof.Locale(corpus, place, without=user) for place in (at, None))
+    found = on_demo.predict(user=user, at=at, top=40)
+    assert 0 < found["because"].isna().sum() < len(found)
+    for row in found.itertuples():
+        seen = [] if pd.isna(row.because) else [row.because]
+        counts = [len(each.users_with(*seen, *more)) for each in (anywhere, here) for more in ([row.tag], [])]
+        assert [row.support, row.out_of, row.local_support, row.local_out_of] == counts
+        assert row.evidence == ("here" if row.local_support else "elsewhere")
+        assert seen or row.relation == f"common {row.evidence}"
 
 
-def test_a_profiler_saved_in_format_1_still_predicts_the_same():
-    folder = Path(__file__).parent / "format-1"
-    profiler = Profiler.load(folder / "profiler.npz", load_all(folder / "labels.csv"))
-    found, expected = profiler.predict_many(top=2).head(40), pd.read_csv(folder / "predictions.csv")
-    assert found["tag"].tolist() == expected["tag"].tolist()
-    assert found["score"].tolist() == pytest.approx(expected["score"].tolist(), abs=1e-3)
+def test_two_places_are_only_contrasted_by_counts_that_favour_the_first(on_demo):
+    found, bay = on_demo.predict("energy", "Houston", 20), lsprof.Locale(on_demo.corpus, "SF")
+    contrasts = dict(zip(found["tag"], explain_move(on_demo.fitted, found, bay.place), strict=True))
+    assert f"({len(bay.users_with('energy', 'oil'))} of {len(bay.users_with('energy'))})" in contrasts["oil"]
+    assert "" in contrasts.values()
+    for sentence in filter(None, contrasts.values()):
+        here, there = map(int, re.findall(r"(\d+)%", sentence))
+        assert here > there
+    assert "The evidence is from elsewhere" in say_reason(on_demo.predict("energy", (-89, 0)).iloc[0])

@@ -1,0 +1,9 @@
+from .examples import SEEN_SHARE as SEEN_SHARE
+from .examples import hide_profile as hide_profile
+from .model import Candidates as Candidates
+from .model import Model as Model
+from .model import Queries as Queries
+from .ranking import STORED_KNOWN as STORED_KNOWN
+from .wording import explain_move as explain_move
+from .wording import say_chance as say_chance
+from .wording import say_reason as say_reason

@@ -1,0 +1,85 @@
+"""Why a tag is predicted: the seen tag that points to it, and exact counts of the users behind that."""
+
+import numpy as np
+
+from lsprof.profiling.boosted.carriers import ALL_USERS
+from lsprof.profiling.boosted.evidence import Evidence
+from lsprof.profiling.boosted.features import Shares
+from lsprof.profiling.boosted.neighbours import distinct_rows
+from lsprof.profiling.boosted.sampling import count_in_band
+from lsprof.profiling.boosted.shortlist import Shortlist, Sums, Where
+from lsprof.profiling.model import NO_TAG, NOT_STORED, Candidates
+
+_STANDARD_ERRORS = 1.5
+
+
+def seen_tag_behind(batch: Shortlist, shares: Shares) -> np.ndarray:
+    """For each candidate, the seen tag that most surely raises it, here or anywhere; NO_TAG if none does."""
+    excess = _sure_excess(batch.overall, batch.by_list(shares.full_popularity))
+    if batch.local is not None:
+        usual_here = batch.of_everyone(batch.local).share("full", shares.full_popularity, 1)
+        excess = np.maximum(excess, _sure_excess(batch.local, batch.by_list(usual_here)))
+    # A tag can go with the candidate only through other seen tags. The regression allows for those.
+    regression, tags = batch.evidence.regressions["heavy"], np.append(batch.queries.seen.indices, 0)
+    coefficients = regression.coefficients(tags[batch.lists.cells], batch.by_list(batch.columns))
+    excess = np.where(coefficients == 0, excess, np.minimum(excess, coefficients))
+    is_best = (excess > 0) & (excess == batch.by_list(batch.most(excess)))
+    return batch.most(is_best * (batch.lists.tags[:, None] + 1)) - 1
+
+
+def _sure_excess(sums: Sums, usual: np.ndarray) -> np.ndarray:
+    """How much commoner a candidate is among a seen tag's carriers, less what chance could give."""
+    share = sums.share("full", usual, 2)
+    return share - usual - _STANDARD_ERRORS * np.sqrt(usual * np.abs(1 - usual) / (sums.total("full") + 2))
+
+
+def count_support(
+    evidence: Evidence, where: Where | None, rows: np.ndarray, because: np.ndarray, columns: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Of all the other users with the tag `because`, or with any if that is NO_TAG: how many have the column.
+
+    `because` and `columns` have a row for each query, and `rows` is each query's own user.
+    """
+    shape, tags = columns.shape, len(evidence.users_per_tag)
+    query = np.arange(shape[0]).repeat(shape[1])
+    seen, columns = because.ravel(), np.maximum(columns, 0).ravel()
+    owns = np.column_stack([evidence.own_profiles(rows).toarray(), rows != NOT_STORED])
+    own = np.column_stack([owns[query, seen] & owns[query, columns], owns[query, seen]])
+
+    overall = np.empty((len(seen), 2), np.int64)
+    order = np.argsort(seen, kind="stable")
+    for part in np.split(order, np.flatnonzero(np.diff(seen[order])) + 1):
+        tag = int(seen[part[0]])
+        counts = evidence.users_per_tag if tag == NO_TAG else evidence.pair_counts(tag)
+        overall[part, 0] = counts[columns[part]]
+        overall[part, 1] = len(evidence.rows) if tag == NO_TAG else counts[tag]
+    overall -= own
+
+    local = overall
+    if where is not None:
+        (zones, zone_of), users = where, evidence.user_of_row[rows]
+        lists = np.where(seen == NO_TAG, tags + ALL_USERS, seen)
+        requests, places = distinct_rows(zone_of[query], lists, columns)
+        if len(zones.distances):
+            distances = zones.distances[users]
+        else:
+            distances = ((evidence.index.points[users] - zones.centres[zone_of]) ** 2).sum(axis=1)
+        is_in_band = (distances <= zones.band)[query, None]
+        local = count_in_band(evidence.index, zones, requests)[places] - own * is_in_band
+    names = ("support", "out_of", "local_support", "local_out_of")
+    return {name: counts.reshape(shape) for name, counts in zip(names, (*overall.T, *local.T), strict=True)}
+
+
+def with_counts(
+    evidence: Evidence, where: Where | None, rows: np.ndarray, best: Candidates
+) -> dict[str, np.ndarray]:
+    """Every reason for the tags that were chosen, in the order of the result's columns."""
+    cheap = dict(best.reasons)
+    because = cheap.pop("because")
+    counts = count_support(evidence, where, rows, because, best.columns)
+    is_local = counts["local_support"] > 0
+    is_broader = evidence.users_per_tag[best.columns] > evidence.users_per_tag[because]
+    without_tag = np.where(is_local, "common here", "common elsewhere")
+    relation = np.where(because == NO_TAG, without_tag, np.where(is_broader, "broader", "narrower"))
+    source = np.where(is_local, "here", "elsewhere")
+    return {"because": because, "relation": relation, **counts, **cheap, "evidence": source}
