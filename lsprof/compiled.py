@@ -31,7 +31,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     """
     # numba files compiled code under this name, and by itself would miss a change in a kernel that is called.
     function.__qualname__ += f"_{sources_digest()}"
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # With neither the install nor the home folder writable, every run compiles afresh.
     with suppress(RuntimeError):
         compiled.enable_caching()

@@ -4,6 +4,7 @@ import math
 import statistics
 
 import numpy as np
+from scipy.stats import false_discovery_control, norm
 
 
 class Counts:
@@ -125,40 +126,44 @@ class Forest:
 
     def local_parents(self, profiles, shrink=5):
         here, parents = Counts([each for each in profiles if each[1] >= 0.04]), dict(self.parents)
-        for tag in self.order:
-            if tag not in self.by_name and here.in_band(tag) >= 5:
-                parents[tag] = self._local_parent(here, parents, tag, shrink)
+        tags = [tag for tag in self.order if tag not in self.by_name and here.in_band(tag) >= 5]
+        pairs = [(tag, other) for tag in tags for other in self.tags if here.users(other) > here.users(tag)]
+        pairs = [pair for pair in pairs if here.share(*pair)]
+        candidates = [pair for pair in pairs if here.in_band(*pair) >= 5]
+        candidates = [pair for pair in candidates if here.share(*pair) >= max(0.24, self.least)]
+        p_values = dict.fromkeys(pairs, 1)
+        p_values |= {pair: norm.sf(self._z(here, *pair, here.share(*pair), max)) for pair in candidates}
+        for tag in filter(parents.get, tags):
+            at_most = here.share(tag, parents[tag]) or max(0.03, 2 / here.users(tag))
+            p_values[tag] = norm.cdf(self._z(here, tag, parents[tag], at_most, min))
+        q_values = false_discovery_control(list(p_values.values()))
+        changed = {test for test, q in zip(p_values, q_values, strict=True) if q <= 0.05}
+
+        for tag in tags:
+            usual, users, scores = parents[tag], here.users(tag), {}
+            allowed = {
+                other for other in self.tags if here.share(tag, other) > max(here.base(other), self.least**2)
+            } - {tag}
+            for parent in self.tags:
+                is_open = (tag, parent) in candidates and (tag in changed or (tag, parent) in changed)
+                is_open = is_open and allowed.issuperset(line(parents, parent))
+                if (is_open or parent == usual) and here.share(tag, parent):
+                    share = users * here.share(tag, parent) + shrink * self._overall(tag, parent)
+                    fit = here.cover(tag, parent, share / (users + shrink)) - 0.25 * users / here.users(
+                        parent
+                    )
+                    if fit >= 0.24:
+                        scores[parent] = round(fit * here.users(parent) ** -0.25, 10)
+            fallback = None if tag in changed and usual not in allowed else usual
+            parents[tag] = max(scores, key=scores.get, default=fallback)
         return parents
 
-    def _local_parent(self, here, parents, tag, shrink):
-        usual, users = parents[tag], here.users(tag)
+    def _overall(self, tag, parent):
+        return max(self.counts.share(tag, parent), 0.03)
 
-        def overall(parent):
-            return max(self.counts.share(tag, parent), 0.03)
-
-        def z_score(parent, share, choose):
-            carried = here.base(parent)
-            carried += max(excess(overall(parent), self.counts.base(parent)), 0) * (1 - carried)
-            bar = min(choose(overall(parent), carried), 1 - 1e-9)
-            deviance = sum(p * math.log(p / q) for p, q in ((share, bar), (1 - share, 1 - bar)) if p > 1e-15)
-            return math.copysign(math.sqrt(max(2 * here.effective(tag) * deviance, 0)), share - bar)
-
-        def allowed(above):
-            return above != tag and here.share(tag, above) > max(here.base(above), self.least**2)
-
-        at_most = usual and (here.share(tag, usual) or max(0.03, 2 / users))
-        has_fallen, scores = usual and z_score(usual, at_most, min) < -3.3, {}
-        for parent in self.tags:
-            share = here.share(tag, parent)
-            if parent == tag or not share:
-                continue
-            if parent != usual:
-                is_candidate = here.in_band(tag, parent) >= 5 and here.users(parent) > users
-                is_candidate &= share >= max(0.24, self.least) and all(map(allowed, line(parents, parent)))
-                if not (is_candidate and (has_fallen or z_score(parent, share, max) > 3.3)):
-                    continue
-            shrunk = (users * share + shrink * overall(parent)) / (users + shrink)
-            fit = here.cover(tag, parent, shrunk) - 0.25 * users / here.users(parent)
-            if fit >= 0.24:
-                scores[parent] = round(fit * here.users(parent) ** -0.25, 10)
-        return max(scores, key=scores.get, default=None if has_fallen and not allowed(usual) else usual)
+    def _z(self, here, tag, parent, share, choose):
+        carried = here.base(parent)
+        carried += max(excess(self._overall(tag, parent), self.counts.base(parent)), 0) * (1 - carried)
+        bar = min(choose(self._overall(tag, parent), carried), 1 - 1e-9)
+        deviance = sum(p * math.log(p / q) for p, q in ((share, bar), (1 - share, 1 - bar)) if p > 1e-15)
+        return math.copysign(math.sqrt(max(2 * here.effective(tag) * deviance, 0)), share - bar)

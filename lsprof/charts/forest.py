@@ -23,7 +23,7 @@ _TINTS = (0.5, 0.34, 0.22, 0.14)
 _LABEL_PIXELS = 15
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _HEADER, _FOOTER = 840, 1188, 36, 62, 40  # the proportions of A4
-_PRINT_LEVELS, _PRINT_FONT, _LETTER_WIDTH = 3, 8, 0.55
+_PRINT_LEVELS, _PRINT_FONT, _LETTER_WIDTH = 4, 8, 0.55
 _MOST_NAMES = 500
 
 
@@ -103,7 +103,8 @@ def forest_svg(locale: Locale, measure: str = "mconf", builder: str = DEFAULT_BU
     tree, corpus = locale.folksonomy(measure, builder), locale.corpus
     height = _PAGE_HEIGHT - 2 * _MARGIN - _HEADER - _FOOTER
     blocks = forest_blocks(tree, None, _PRINT_LEVELS, (_PRINT_FONT + 1) / height)
-    moved = moved_notes(locale, blocks["tag"].dropna(), measure, builder)
+    blocks = blocks[(blocks["column"] != ROOT) | (blocks["size"] * height >= _PRINT_FONT)]
+    moved = moved_notes(locale, blocks["tags"].explode(), measure, builder)
     width = (_PAGE_WIDTH - 2 * _MARGIN) / blocks["level"].max()
     title = f"The tags of {tree.title}"
 
@@ -140,8 +141,6 @@ def _add_block(
     width: float,
     height: float,
 ) -> None:
-    if row.column == ROOT and height < _PRINT_FONT:
-        return
     fill = _fill(row, moved, BLUE)
     _add(page, "rect", x=x, y=y, width=width, height=height, fill=fill, stroke="white", stroke_width=0.6)
     if height < _PRINT_FONT:
@@ -149,7 +148,7 @@ def _add_block(
     size = _PRINT_FONT if row.column == ROOT else min(12, max(_PRINT_FONT, height / 2))
     letters, spacing = int(width / size / _LETTER_WIDTH), 1.25 * size
     if row.column == ROOT:
-        names = f"{len(row.tags):,} more: {', '.join(row.tags[:_MOST_NAMES])}"
+        names = f"{len(row.tags):,} more: {_listed(row, moved)}"
         lines = textwrap.wrap(names, letters, max_lines=max(int(height / spacing), 1), placeholder=" …")
     else:
         lines = [_words(row, moved, most=letters - 8)]
@@ -175,13 +174,17 @@ def _words(row: Any, moved: Mapping[str, str], most: int) -> str:
     return f"{'◆ ' if row.tag in moved else ''}{name} · {row.users:,}"
 
 
+def _listed(row: Any, moved: Mapping[str, str]) -> str:
+    return ", ".join(f"◆\u00a0{tag}" if tag in moved else tag for tag in row.tags[:_MOST_NAMES])
+
+
 def _label(row: Any, moved: Mapping[str, str]) -> str:
     return plain(_words(row, moved, most=22))
 
 
 def _hover(row: Any, moved: Mapping[str, str]) -> str:
     if pd.isna(row.tag):
-        return wrapped(", ".join(row.tags[:_MOST_NAMES]))
+        return wrapped(_listed(row, moved))
     return "<br>".join(filter(None, [f"<b>{plain(row.tag, 60)}</b>: {row.users:,} users", wrapped(row.why)]))
 
 

@@ -46,6 +46,12 @@ def index_of(corpus: Corpus) -> CountIndex:
         return _indexes[corpus]
 
 
+def carriers_of(index: CountIndex, column: int) -> np.ndarray:
+    """The rows of the users who carry a tag, in order."""
+    slot = index.slot_of[column]
+    return index.carriers["user"][index.slot_start[slot] : index.slot_start[slot + 1]]
+
+
 def _build(corpus: Corpus) -> CountIndex:
     counts = corpus.counts
     if counts.nnz > _MOST_CELLS:

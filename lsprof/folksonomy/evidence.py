@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lsprof.compiled import run_in_threads
+from lsprof.corpus.index import carriers_of
 from lsprof.corpus.report import counted
 from lsprof.folksonomy.edges import ROOT, Edges
 from lsprof.folksonomy.measures import PMI, from_sums, shrunk
@@ -73,6 +74,11 @@ def reasons(counts: pd.DataFrame, weighted: WeightedCorpus, edges: Edges, column
         sentences = [] if parent == ROOT else [claim(tag, parent, parent != usual)]
         if parent != usual:
             sentences.append(say_global_parent(None if usual == ROOT else names[usual]))
+        if parent == ROOT != usual:
+            both = np.intersect1d(*(carriers_of(weighted.index, each) for each in (tag, usual)))
+            sentences.append(
+                f"Here, {weighted.in_band[both].sum():,} of its {local_users[tag]:,} users have that."
+            )
         return " ".join(sentences)
 
     rows = zip(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lsprof.arguments import as_list, whole_number
 from lsprof.corpus.corpus import Corpus, require_corpus
-from lsprof.corpus.index import index_of
+from lsprof.corpus.index import carriers_of, index_of
 from lsprof.folksonomy import builders
 from lsprof.folksonomy.rows import LOCAL, Weighing, similarity_row
 from lsprof.folksonomy.tree import Folksonomy
@@ -209,9 +209,8 @@ class Locale:
         ndarray of bool
             A mask of the corpus's users.
         """
-        index, mask = index_of(self.corpus), np.zeros(len(self.corpus.users), bool)
-        slot = index.slot_of[self.corpus.tags.column(tag)]
-        mask[index.carriers["user"][index.slot_start[slot] : index.slot_start[slot + 1]]] = True
+        mask = np.zeros(len(self.corpus.users), bool)
+        mask[carriers_of(index_of(self.corpus), self.corpus.tags.column(tag))] = True
         return mask
 
     def users_with(self, *tags: str) -> pd.DataFrame:

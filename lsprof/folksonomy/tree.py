@@ -179,7 +179,17 @@ class Folksonomy:
         return graph
 
     def rows(self, columns: np.ndarray) -> pd.DataFrame:
-        """The rows of `to_frame` for some vocabulary columns, and an empty one for ROOT."""
+        """Some rows of `to_frame`, which saves wording the rest.
+
+        Parameters
+        ----------
+        columns : ndarray
+            Vocabulary columns. ROOT gives an empty row.
+
+        Returns
+        -------
+        DataFrame
+        """
         why = pd.array(reasons(self.counts, self.weighted, self.edges, columns), "str")
         return self.counts.reindex(columns).assign(why=why).reset_index(drop=True)
 

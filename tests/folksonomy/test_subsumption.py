@@ -152,6 +152,18 @@ def test_one_host_s_copies_move_no_parent():
     assert not moved_parents(lsprof.Locale(corpus, CITIES[0]), corpus.tags)["moved"].any()
 
 
+def test_a_tag_that_has_lost_its_parent_says_how():
+    rows = [
+        (f"far{user}", tag, *CITIES[3]) for user in range(300) for tag in ("coffee", "java")[: 1 + user % 2]
+    ]
+    rows += [(f"near{user}", ("coffee", "java", "tea")[user % 3], *CITIES[0]) for user in range(90)]
+    rows += [(f"near{user}", f"t{user % 23}", *CITIES[0]) for user in range(90)]
+    rows += [(f"other{user}", "tea", *CITIES[3]) for user in range(900)]
+    corpus = load_all(pd.DataFrame(rows, columns=["user", "tag", "lat", "lon"]))
+    tree = lsprof.Locale(corpus, CITIES[0]).folksonomy()
+    assert tree.why("java") == "Globally it is under “coffee”. Here, 0 of its 30 users have that."
+
+
 def test_a_sample_of_a_large_place_finds_its_parents(demo, monkeypatch):
     monkeypatch.setattr(local_forest, "MOST_USERS", 800)
     assert lsprof.Locale(demo, "Houston").folksonomy().parent("rockets") == "nba"

@@ -1,7 +1,7 @@
 """The forest at a place: the global one, with the parents that local users really choose differently."""
 
 import numpy as np
-from scipy.special import rel_entr
+from scipy.special import ndtr, rel_entr
 
 from lsprof.folksonomy.edges import ROOT
 from lsprof.folksonomy.measures import shrunk
@@ -12,9 +12,9 @@ from lsprof.folksonomy.subsumption.shares import LEAST_SHARE, LEAST_USERS, Share
 from lsprof.folksonomy.weighted import WeightedCorpus
 
 LEAST_BAND_USERS = 5
-LEAST_Z = 3.3
+FALSE_DISCOVERY_RATE = 0.05
 # Users beyond these limits would cost most of the time, and change next to nothing.
-LEAST_WEIGHT, MOST_USERS = 0.04, 50_000
+LEAST_WEIGHT, MOST_USERS = 0.04, 30_000
 
 
 def local_shares(weighted: WeightedCorpus) -> Shares:
@@ -38,10 +38,15 @@ def local_parents(forest: GlobalForest, local: Shares, weighted: WeightedCorpus)
     is_candidate = (local.band_joint >= LEAST_BAND_USERS) & (
         local.share >= max(LEAST_FIT, forest.least_share)
     )
-    is_candidate &= ~forest.by_name[child] & (users[parent] > users[child])
-    has_risen = np.zeros(len(child), bool)
-    has_risen[is_candidate] = _has_risen(forest, local, np.flatnonzero(is_candidate))
-    has_fallen = _has_fallen(forest, local, np.flatnonzero(is_usual))
+    is_broader = ~forest.by_name[child] & (users[parent] > users[child])
+    is_candidate &= is_broader
+    can_fall = (local.band_users >= LEAST_BAND_USERS) & (forest.parents != ROOT) & ~forest.by_name
+    rise_p, fall_p = np.ones(len(child)), np.ones(len(users))
+    rise_p[is_candidate] = _rise_p(forest, local, np.flatnonzero(is_candidate))
+    fall_p[can_fall] = _fall_p(forest, local, np.flatnonzero(can_fall), np.flatnonzero(is_usual))
+    # Candidates were picked for looking good, so every pair that could have been one counts as a test.
+    most_p = _largest_significant(np.append(rise_p[is_candidate], fall_p), is_broader.sum() + can_fall.sum())
+    has_risen, has_fallen = rise_p <= most_p, fall_p <= most_p
     may_move = has_fallen.copy()
     may_move[child[has_risen & ~is_usual]] = True
     if not may_move.any():
@@ -67,26 +72,30 @@ def local_parents(forest: GlobalForest, local: Shares, weighted: WeightedCorpus)
     return parents
 
 
-def _has_risen(forest: GlobalForest, local: Shares, pairs: np.ndarray) -> np.ndarray:
-    """Whether each pair's share is above the global one, by more than the parent's local popularity gives."""
+def _largest_significant(p_values: np.ndarray, tests: int) -> float:
+    """The bar of Benjamini and Hochberg, where the tests that are not given have a p-value of 1."""
+    ordered = np.sort(p_values[p_values < FALSE_DISCOVERY_RATE])
+    passing = ordered[ordered * tests <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1)]
+    return float(passing.max(initial=0))
+
+
+def _rise_p(forest: GlobalForest, local: Shares, pairs: np.ndarray) -> np.ndarray:
+    """Test each pair's share against the global one, and against what the parent's local popularity gives."""
     child, parent = local.child[pairs], local.parent[pairs]
     overall = _global_shares(forest, child, parent)
     bar = np.maximum(overall, _carried_over(forest, local, overall, parent))
-    return _z_score(local.share[pairs], bar, local.effective_users[child]) > LEAST_Z
+    return ndtr(-_z_score(local.share[pairs], bar, local.effective_users[child]))
 
 
-def _has_fallen(forest: GlobalForest, local: Shares, usual_pairs: np.ndarray) -> np.ndarray:
-    """For each tag, whether the share of its global parent is lower here than that parent's rarity gives."""
+def _fall_p(forest: GlobalForest, local: Shares, tags: np.ndarray, usual_pairs: np.ndarray) -> np.ndarray:
+    """Test whether the share of each tag's global parent is lower here than that parent's rarity gives."""
     joint = np.maximum(LEAST_SHARE * local.users, LEAST_USERS)  # the most that an uncounted pair can have
     joint[local.child[usual_pairs]] = local.joint[usual_pairs]
-    tags = np.flatnonzero((local.band_users >= LEAST_BAND_USERS) & (forest.parents != ROOT) & ~forest.by_name)
     parent = forest.parents[tags]
     overall = _global_shares(forest, tags, parent)
     bar = np.minimum(overall, _carried_over(forest, local, overall, parent))
     share = np.minimum(joint[tags] / local.users[tags], 1)
-    has_fallen = np.zeros(len(joint), bool)
-    has_fallen[tags] = _z_score(share, bar, local.effective_users[tags]) < -LEAST_Z
-    return has_fallen
+    return ndtr(_z_score(share, bar, local.effective_users[tags]))
 
 
 def _global_shares(forest: GlobalForest, child: np.ndarray, parent: np.ndarray) -> np.ndarray:
