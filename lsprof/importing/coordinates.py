@@ -7,7 +7,7 @@ from lsprof.geo.distance import EARTH_RADIUS_MILES, unit_vectors
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.importing.names import MISSING, plain
 from lsprof.importing.roles import Roles
-from lsprof.importing.shapes import SHAPE, inner_points, require_known
+from lsprof.importing.shapes import POINT_IN_LINK, SHAPE, inner_points, require_known
 from lsprof.importing.workspace import Table, Workspace, literal
 
 _SAMPLED_POINTS = 200
@@ -41,6 +41,7 @@ CREATE MACRO unquoted(t) AS regexp_replace(t, '{_QUOTE}', '', 'g');
 CREATE MACRO keyed(t, names) AS regexp_extract(unquoted(t), '(?i)[{{,]\s*_?(?:' || names || '):([^,}}]+)', 1);
 CREATE MACRO geojson(t) AS
     regexp_extract(unquoted(t), 'coordinates\s*:\s*[\[(]([^,\[(]+),([^,\])]+)', ['x', 'y']);
+CREATE MACRO in_link(t) AS regexp_extract(t, '{POINT_IN_LINK}', ['y', 'x']);
 CREATE MACRO in_brackets(t) AS
     coalesce(nullif(regexp_extract(t, '[(\[]([^()\[\]]*)[)\]]\s*$', 1), ''), t);
 CREATE MACRO with_points(t) AS regexp_replace(trim(t), '^(\D?\d+),(\d+)[ ,;]+(\D?\d+),(\d+)$', '\1.\2,\3.\4');
@@ -55,6 +56,8 @@ CREATE MACRO halves(t) AS CASE
 CREATE MACRO pair(t, crs) AS CASE
     WHEN crs = '' AND geojson(t).x <> '' THEN {{'texts': [geojson(t).y, geojson(t).x], 'stated': true}}
     WHEN regexp_matches(t, '{SHAPE}') THEN {{'texts': inner_points(t, crs)::TEXT[], 'stated': true}}
+    WHEN starts_with(t, 'http')
+        THEN {{'texts': [in_link(t).y, in_link(t).x], 'stated': true}}
     WHEN starts_with(ltrim(t), '{{')
         THEN {{'texts': [keyed(t, 'lat|latitude|y'), keyed(t, 'lon|lng|long|longitude|x')], 'stated': true}}
     WHEN regexp_matches(t, '(?i)polygon|linestring|point *\(|^<') THEN NULL

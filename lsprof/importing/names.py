@@ -44,6 +44,7 @@ _WORDS = {
         departamento region regione subregion market metro suburb locality municipio gemeinde kreis landkreis
         canton kanton prefecture oblast parish wijk buurt zone zona continent territory precinct""",
     "qualifier": "name label nom nombre de del group cleansed area",
+    "status": "verified active deleted enabled valid flag protected retweet duplicate consent subscribed",
     "personal": """name names firstname lastname surname fullname username nom prenom nombre apellido nome
         vorname nachname author authors coauthors artist artists artiste cast actors director directors
         contact contacts manager owner owners members friends people staff mentions phone telephone tel

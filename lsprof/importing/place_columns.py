@@ -1,17 +1,23 @@
 """Which columns say where a user is: coordinates, towns, states, countries and other areas."""
 
+import itertools
 import re
+
+import pandas as pd
 
 from lsprof.errors import option
 from lsprof.importing.choosing import Chooser
 from lsprof.importing.names import USUAL, WORDS, names_an_area, plain, usual_for, words
-from lsprof.importing.shapes import SHAPE
+from lsprof.importing.shapes import POINT_IN_LINK, SHAPE
+from lsprof.importing.ticks import ticked_columns
+from lsprof.importing.towns import locate_places
 
-_ANGLE = r"[-−+]?\d{1,3}(?:\.\d{3,}|[°º][^,;NSEW]*|(?:\.\d+)?(?= ?[NSEW]))°? ?[NSEW]?"
+_ANGLE = r"[-−+]?\d{1,3}(?:\.\d{2,}|[°º][^,;NSEW]*|(?:\.\d+)?(?= ?[NSEW]))°? ?[NSEW]?"
+_HOURS = r"\d\d?\.\d\d[; ]+\d\d?\.\d\d$"
 # What is a position in a column of any name, and what else is one in a column named like `coordinates`.
 _CERTAIN = re.compile(
     rf"""{SHAPE}|(?i:^\{{.*["'](?:_?lat(?:itude)?|coordinates)["']\s*:)"""
-    rf"|^[(\[]?{_ANGLE} ?[,; ] ?{_ANGLE}[)\]]?$|\({_ANGLE}, ?{_ANGLE}\)$"
+    rf"|^(?!{_HOURS})[(\[]?{_ANGLE} ?[,; ] ?{_ANGLE}[)\]]?$|\({_ANGLE}, ?{_ANGLE}\)$|^http\S+{POINT_IN_LINK}"
 )
 _POSSIBLE = re.compile(
     r"""(?i)point\W*\d|["'](?:lat\w*|x)["']\s*:|\d[.,°]\d.{0,40}[,; ]\s*[-−NSEW]? ?\d+[.,°] ?\d"""
@@ -20,6 +26,9 @@ _POSSIBLE = re.compile(
 _NOT_A_POINT = re.compile(r"(?i)polygon|linestring|^0[01]0*[2-7]0")
 _DEGREES = re.compile(r"[-−+(NSEW]? ?\d[\d.,:°º'\"′″dms ]*[-)NSEWO]?")
 _PROJECTED = re.compile(r"(?:^|[\[(])\s*-?\d{4}")
+_AXIS_IN_TITLE = "latitud|longitud|(?:(?<=geo)|(?<=gps)|(?<=loc))(?:lat|lng|long?)"
+_WHERE = re.compile(r"(?i)where\b.*\b(?:live|based|located|from)\b")
+_DECIMAL = re.compile(r"-?\d{1,3}[.,]\d{3,}")
 _AXIS_TITLE = r"(?:point|pos|geo|coord\w*|wgs84)?{}(?:coord\w*|pos|wgs84)?"
 
 
@@ -45,7 +54,7 @@ def _axis(chooser: Chooser, role: str) -> str | None:
     """`Latitude`, or failing that `venue_lat` or `decimalLatitude`."""
 
     def axes(name: str) -> list[str]:
-        found = set(words(name)) | set(re.findall("latitud|longitud", name.lower()))
+        found = set(words(name)) | set(re.findall(_AXIS_IN_TITLE, plain(name)))
         return [axis for axis in ("lat", "lon", "labeler") if found & set(USUAL[axis])]
 
     loose = [
@@ -75,11 +84,31 @@ def x_and_y(chooser: Chooser, has_places: bool) -> tuple[str | None, str | None]
     return y, x
 
 
+def untitled_axes(chooser: Chooser, places: dict[str, str | None]) -> tuple[str | None, str | None]:
+    """Two columns of decimals, whatever their titles, that put most rows in the town that they name."""
+    decimals = [name for name in chooser.free if chooser.mostly(name, _DECIMAL.fullmatch)][:20]
+    if len(decimals) < 2 or not places["town"]:
+        return None, None
+    sample = pd.DataFrame(chooser.sample, dtype="str").head(50)
+    towns = locate_places(pd.DataFrame({role: sample[name] for role, name in places.items() if name}))
+    numbers = {name: pd.to_numeric(sample[name].str.replace(",", "."), errors="coerce") for name in decimals}
+    for lat, lon in itertools.permutations(decimals, 2):
+        degrees_apart = (numbers[lat] - towns["lat"]).abs() + (numbers[lon] - towns["lon"]).abs()
+        if degrees_apart.median() < 1:
+            chooser.work.note(
+                f"Took {lat!r} and {lon!r} as latitude and longitude: they agree with the towns."
+            )
+            return lat, lon
+    return None, None
+
+
 def named_places(chooser: Chooser, has_coordinates: bool) -> tuple[list[str], str | None, str | None]:
     """The columns that hold a town or free text, then the state's column and the country's."""
     if "place_column" not in chooser.options:
-        town = _place(chooser, "city", None)
-        prefix = words(town)[:-1] if town else [] if has_coordinates else None
+        town = _place(chooser, "city", [] if has_coordinates else None)
+        prefix: list[str] | None = [] if has_coordinates else None
+        if town and not town.endswith("?"):
+            prefix = words(town)[:-1]
         state, country = _place(chooser, "state", prefix), _place(chooser, "country", prefix)
         if state and plain(state) == "region" and not (town or country):
             chooser.free.append(state)  # alone it may be North or South, which are also provinces somewhere
@@ -100,13 +129,18 @@ def _place(chooser: Chooser, role: str, prefix: list[str] | None) -> str | None:
     def is_hinted(name: str) -> bool:
         *before, last = [word for word in words(name) if word not in WORDS["qualifier"]] or [""]
         if role == "city":
-            return "." not in name and (last == "location" or bool({*before, last} & {"city", "town"}))
+            # Beside coordinates, a `host_location` is another's place.
+            is_location = prefix is None and (last == "location" or _WHERE.match(name))
+            return "." not in name and bool(is_location or {*before, last} & {"city", "town"})
+        if name.endswith("?") and prefix is None:
+            return role in (*before, last)
         return last == role and prefix in (None, before) and not (role == "state" and prefix is None)
 
     def is_text(name: str) -> bool:
         is_structured = chooser.mostly(name, lambda cell: cell.startswith("{") or _CERTAIN.search(cell))
         is_number = role == "city" and chooser.mostly(name, _DEGREES.fullmatch)
-        return not (is_structured or is_number or chooser.label_of(name))
+        is_ticked = role == "city" and chooser.values(name) and ticked_columns(chooser, [name])
+        return not (is_structured or is_number or is_ticked or chooser.label_of(name))
 
     if usual := list(filter(is_text, usual_for(role, chooser.free))):
         return chooser.take(role, usual)
@@ -121,11 +155,16 @@ def kept_columns(chooser: Chooser, state: str | None) -> list[str]:
     named = chooser.named("keep")
     if "none" in chooser.options.get("keep_column", ()):
         return named
-    found = [
-        name
-        for name in chooser.table.texts
-        if (name in chooser.free or name == state) and names_an_area(name) and chooser.values(name)
-        if not chooser.label_of(name) and not chooser.mostly(name, lambda cell: cell[0] in "[{")
-        if plain(name) != "area" or not chooser.mostly(name, _DEGREES.fullmatch)  # a size
-    ]
+
+    def holds_areas(name: str) -> bool:
+        cells = chooser.values(name)
+        are_all_different = len(cells) >= 20 and len(set(cells)) > 0.9 * len(
+            cells
+        )  # as a farmers' MarketName
+        are_sizes = plain(name) == "area" and chooser.mostly(name, _DEGREES.fullmatch)
+        is_other = chooser.mostly(name, lambda cell: cell[0] in "[{") or ticked_columns(chooser, [name])
+        return not (are_all_different or are_sizes or is_other or chooser.label_of(name))
+
+    titled = [name for name in chooser.table.texts if names_an_area(name)]
+    found = [name for name in titled if (name in chooser.free or name == state) and holds_areas(name)]
     return list(dict.fromkeys(named + chooser.earlier("keep") + found))

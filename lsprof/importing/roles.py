@@ -118,6 +118,9 @@ def _find_places(users: Chooser, roles: Roles, options: Options) -> None:
     roles.town, roles.state, roles.country = place_columns.named_places(users, roles.has_coordinates)
     if not (roles.lat or roles.lon or roles.position or "place_column" in options):
         roles.lat, roles.lon = place_columns.x_and_y(users, bool(roles.place))
+        if not roles.lat:
+            places = {"town": next(iter(roles.town), None), "state": roles.state, "country": roles.country}
+            roles.lat, roles.lon = place_columns.untitled_axes(users, places)
     roles.keep = place_columns.kept_columns(users, roles.state)
 
 

@@ -9,7 +9,7 @@ from lsprof.importing.names import plain
 from lsprof.importing.workspace import Workspace
 
 _FEWEST_COMMA_LISTS = 2  # one may be a tag such as "food, drink"
-_SEPARATORS = ("|", ";", "\n", ",", ":")  # the least likely to be part of a tag comes first
+_SEPARATORS = ("|", ";", "\n", ",", ":", " / ")  # the least likely to be part of a tag comes first
 Sample = list[tuple[str, int]]  # distinct cells, and how many rows have each
 
 
@@ -70,6 +70,8 @@ def find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user
             return (
                 recurs and share_matching(sample, r":\s+\D") >= 0.5 and share_matching(sample, ":.*:") >= 0.3
             )
+        if mark == " / ":  # "Funk / Soul" is one genre
+            return share >= 0.3 and _recurrence(sample, mark) >= 0.8
         if one_row_a_user:
             return mark in "|;" or plural or recurs or (share >= 0.5 and mark != ",")
         if share >= 0.5:
@@ -82,14 +84,15 @@ def find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user
         best = " "
     marks = [best] if best else []
     if best:
-        for mark in [mark for mark in _SEPARATORS if shares[mark] and mark not in (best, ":")]:
+        for mark in [mark for mark in _SEPARATORS if shares[mark] and mark not in (best, ":", " / ")]:
             if _also_separates(sample, marks, mark):
                 marks.append(mark)
         work.note(
             f"Split the cells of {column!r} at {quoted(marks)}; {option('split')} names another separator, "
             "or none."
         )
-    elif rival := next((mark for mark, share in shares.items() if share > (0.2 if mark == ":" else 0)), None):
+    elif rivals := [mark for mark, share in shares.items() if share > (0.2 if mark in (":", " / ") else 0)]:
+        rival = rivals[0]
         example = quoted([next(cell for cell, _ in sample if rival in cell)])
         work.note(
             f"Kept cells of {column!r} such as {example} whole; {option('split', rival)} would split them."

@@ -13,6 +13,7 @@ SHAPE = (
     r"(?i:^\s*(?:SRID=\d+;)?(?:(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*Z?M?\s*\()"
     r"|^(?:\\x)?0[01][0-9a-fA-F]{40,}$|^\s*\{.*\x22(?:coordinates|geometries)\x22\s*:"
 )
+POINT_IN_LINK = r"[@=](-?\d{1,2}\.\d+)(?:,|%2C)(-?\d{1,3}\.\d+)"  # as in links to Google and Apple maps
 
 
 @lru_cache

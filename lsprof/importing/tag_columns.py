@@ -18,7 +18,8 @@ _CERTAIN, _SPECIFIC, _VAGUE, _UNNAMED = 100.0, 3.0, 1.5, 1.0  # what a title mul
 _ENOUGH_VARIETY = 8  # equally common tags
 _FEW_ROWS = 20  # too few for tags to recur
 _CLEAR_LEAD = 1.25
-_SEPARATOR = re.compile(r"[|;,\n<>]|:\s|#(?=\w)")
+_SEPARATOR = re.compile(r"[|;,\n<>]|:\s| / ")
+_HASHTAG = re.compile(r"(?:^|(?<=\s))#([^\W\d]\w*)")
 _CONTACT = re.compile(r"\S@\S+\.\w|://|www\.|^\+?[\d ()./-]{7,}$")
 _NOT_A_TAG = re.compile(r"\d{3}|\d ?[:/.-] ?\d|(?i:\d[ap]m\b)|^[\W\d_]*$|(?:\S+\s+){5}|.{50}|[{}]")
 
@@ -67,7 +68,8 @@ def _candidates(chooser: Chooser) -> list[Candidate]:
             family = re.sub(r"\d+\W*$", "#", name) if has_word(name, "tag") else name
             families.setdefault(family, []).append(name)
     found = [_weigh(chooser, columns) for columns in families.values()]
-    if len(ticked) > 1:
+    ticked = [name for name in ticked if not has_word(name, "status")]
+    if sum(bool(chooser.values(name)) for name in ticked) > 1:
         example = ", ".join(sorted({cell for name in ticked for cell in chooser.values(name)[:20]}))
         found.append(Candidate(ticked, example, 2 * _variety([1] * len(ticked)), sure=True))
     return [candidate for candidate in found if candidate.score > 0]
@@ -108,13 +110,19 @@ def _weigh(chooser: Chooser, columns: list[str]) -> Candidate:
     rows = rows[:: 1 + len(rows) // 500]
     cells = ["|".join(filter(None, row)) for row in rows if any(row)]
     example = next(iter(cells), "")
+    if has_hashtags := chooser.mostly(title, _HASHTAG.search):
+        cells = ["|".join(_HASHTAG.findall(cell)) for cell in cells]
     filled = (len(cells) + 0.01) / (len(rows) + 1)  # a column may be filled only further down
     is_usual = bool(usual_for("tag", columns))
     is_hinted = has_word(title, "tag") and words(title)[-1] not in ("id", "ids", "url", "count")
     if plain(title) in _CERTAIN_TITLES:
         return Candidate(columns, example, _CERTAIN * filled, sure=True, has_title=True)
     is_personal = has_word(title, "personal") and not is_usual and not is_hinted
-    if is_personal or chooser.mostly(title, _CONTACT.search) or chooser.label_of(title):
+    if (
+        is_personal
+        or (chooser.mostly(title, _CONTACT.search) and not has_hashtags)
+        or chooser.label_of(title)
+    ):
         return Candidate(columns, example, 0, sure=False)
 
     pieces = list(filter(None, map(_pieces, cells)))
