@@ -117,9 +117,15 @@ def _main_cause(report: Report, roles: Roles) -> str:
 
 
 def warn_of_losses(report: Report, roles: Roles) -> None:
-    """Add a warning if over a fifth of the rows were dropped."""
+    """Add a warning if over a fifth of the rows were dropped. A rare tag's row counts only with its user."""
+
+    def share(kind: str, for_rare_tags: bool) -> float:
+        lines = [line for line in report.lines if (line.kind, line.fate) == (kind, "dropped")]
+        count = sum(line.count for line in lines if (line.rule == ALL_DROPPED) == for_rare_tags)
+        return count / max(report.total(kind), 1)
+
     lost, rows = report.total("rows", "dropped"), report.total("rows")
-    if lost > _LOUD_SHARE * rows:
+    if lost > _LOUD_SHARE * rows and share("rows", False) + share("users", True) > _LOUD_SHARE:
         cause = _main_cause(report, roles)
         report.warnings.append(
             f"{lost:,} of {rows:,} rows ({lost / rows:.0%}) were dropped. The main cause: {cause}"

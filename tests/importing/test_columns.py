@@ -48,6 +48,7 @@ def load(columns, **options):
         ({"keywords": ["oil"] + [None] * (ROWS - 1), "Key skills": lists(WORDS)}, ["Key skills"]),
         ({"tags": cycle(["oil", "gas"]), "stuff": lists(WORDS)}, ["tags"]),
         ({"genre": cycle(WORDS), "open": cycle("YN"), "verified": cycle("YYN")}, ["genre"]),
+        ({"text": [f"Nice day #{word} #fun" for word in cycle(WORDS)], "verified": True, "is_retweet": False}, ["text"]),
         ({"Skill 1": cycle(WORDS), "Skill 2": cycle(WORDS[:7])}, ["Skill 1", "Skill 2"]),
     ],
     ids=lambda value: " ".join(value),
@@ -100,6 +101,22 @@ def test_phrases_are_not_cut_at_spaces_and_captions_give_only_their_hashtags():
     ]
     captions = ["Lunch! #food, #café.", "No tags today", "At last #food"]
     assert load({"text": captions}, tag_column="text").tags.names == ["café", "food"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"east": [-95.401], "score": [0.123], "north": [29.701]},
+        {"GeoLat": [29.701], "geolng": [-95.401]},
+        {"hours": ["09.00 17.00"], "spot": ["29.70, -95.40"]},
+        {"link": ["https://maps.example.org/@29.701,-95.401,15z"]},
+        {"site": ["1 Main St\n(29.701, -95.401)"]},
+    ],
+    ids=" ".join,
+)
+def test_coordinates_in_any_column_beat_a_town(columns):
+    users = lsprof.load(pd.DataFrame({"tag": "oil", "city": "Houston"} | columns)).users
+    assert users[["lat", "lon"]].round(2).to_numpy().tolist() == [[29.7, -95.4]]
 
 
 def test_a_state_or_country_is_the_rows_or_else_the_points():
@@ -176,9 +193,17 @@ def test_losing_a_fifth_is_not():
     assert load({"tag": ["a"] * 4 + [None]}).report.warnings == []
 
 
+def test_rare_tags_are_a_loss_only_where_their_users_go():
+    tags = ["oil", "a", "oil", "b"]
+    assert load({"user": [1, 1, 2, 2], "tag": tags}, min_users=2).report.warnings == []
+    with pytest.warns(LostRowsWarning, match=r"fewer than 2 users \(min_users="):
+        load({"tag": tags}, min_users=2)
+
+
 def test_commands_warn_once_and_keep_the_column_that_a_place_names(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("id,tags,lat,lon,side\n1,a;b,52.5,13.4,east\n2,c;d,52.5,13.3,west\n3,,52.5,13.3,west\n")
-    result = run("tree", path, "--at", "side=east", check=False)
+    result = run("tree", path, "--at", "side=east")
     assert result.err.count("rows (33%) were dropped") == result.err.count("WARNING") == 1
     assert "--tag-column" in result.err
+    assert result.out.split()[0] in "ab"
