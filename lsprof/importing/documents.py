@@ -73,7 +73,9 @@ def _rewrite_as_lines(copy: Path, table: Table) -> None:
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be a table.") from error
     match document:
-        case {"elements": [{"type": "node" | "way" | "relation"}, *_] as elements}:
+        case {"osm3s": _, "elements": list(elements)} | {
+            "elements": [{"type": "node" | "way"}, *_] as elements
+        }:
             document, table.tag_columns = list(overpass.records(elements)), overpass.TAG_KEYS
         # GDAL is not asked to read GeoJSON, because it would fetch a projection that is given as a link.
         case {"crs": {"properties": {"name": str(crs)}}} if code := re.search(r"EPSG\D.*?(\d+)$", crs):

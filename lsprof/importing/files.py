@@ -9,10 +9,11 @@ import pandas as pd
 
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
+from lsprof.geo.map_files import is_for_gdal
 from lsprof.importing import archives
 from lsprof.importing.delimited import open_delimited
 from lsprof.importing.documents import open_json
-from lsprof.importing.layers import is_map_file, open_map_file
+from lsprof.importing.layers import open_map_file
 from lsprof.importing.options import Options
 from lsprof.importing.text import ENCODINGS, copy_as_utf8
 from lsprof.importing.typed import open_frame, open_parquet
@@ -85,7 +86,7 @@ def _open_file(work: Workspace, path: Path, options: Options, encodings: Sequenc
         return open_workbook(work, path, archives.unpacked_size(path, work.allowance), options)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         return open_workbook(work, path, path.stat().st_size, options)
-    if is_map_file(start):
+    if is_for_gdal(start):
         return [open_map_file(work, path, start, options)]
     if start.startswith(b"SQLite format"):
         raise InputError(f"{path.name} is a database, but no GeoPackage. Export its table as CSV.")

@@ -1,6 +1,5 @@
 """Map files that GDAL reads: GeoPackage, shapefile, FlatGeobuf, KML and GPX."""
 
-import re
 import warnings
 from pathlib import Path
 
@@ -8,19 +7,13 @@ import pandas as pd
 
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError, option
+from lsprof.geo.map_files import XML_MAP
 from lsprof.importing.options import Options
 from lsprof.importing.typed import open_frame
 from lsprof.importing.workspace import Table, Workspace
 
-# GDAL goes by content, and some of its formats name other files or addresses to read. So it gets only these.
-_BINARY = re.compile(rb"SQLite format 3\0.{52}GP|\0\0\x27\x0a|fgb.fgb\0", re.DOTALL)
-_XML = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<[?!][^<>]*>)*<(?:kml|gpx)\b(?!.*(?:OGR|gdal_))", re.DOTALL)
 _KML_DISPLAY = ["altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"]
 _FEATURES_AT_ONCE = 50_000
-
-
-def is_map_file(start: bytes) -> bool:
-    return bool(_BINARY.match(start) or _XML.match(start))
 
 
 def open_map_file(work: Workspace, path: Path, start: bytes, options: Options) -> Table:
@@ -39,7 +32,7 @@ def open_map_file(work: Workspace, path: Path, start: bytes, options: Options) -
             sizes = {
                 name: pyogrio.read_info(source, name, force_feature_count=True)["features"] for name in names
             }
-            layers = _choose(work, sizes, options.get("sheet"), are_folders=bool(_XML.match(start)))
+            layers = _choose(work, sizes, options.get("sheet"), are_folders=bool(XML_MAP.match(start)))
             work.allowance.check(path.name, rows=sum(sizes[name] for name in layers))
             parts = [_read(work, source, name, sizes[name], options.get("encoding")) for name in layers]
     except (DataSourceError, DataLayerError) as error:

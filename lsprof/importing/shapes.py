@@ -44,7 +44,15 @@ def inner_points(cells: pa.ChunkedArray, declared: pa.ChunkedArray) -> pa.Array:
     ):
         shapes[chosen] = parse(texts[chosen], on_invalid="fix")
     srids = np.maximum(shapely.get_srid(shapes), parts[0].fillna("0").astype(float))
+    shapes[shapely.get_type_id(shapes) > shapely.GeometryType.GEOMETRYCOLLECTION] = None  # curves
     x, y = shapely.bounds(shapely.point_on_surface(shapes)).T[:2]
+    west, _, east, _ = shapely.bounds(shapes).T
+    for at in np.flatnonzero((west >= -180) & (west < -90) & (east > 90) & (east <= 180)):
+        if (abs(shapely.get_coordinates(shapes[at])[:, 0]) > 90).all():  # it crosses the date line
+            joined = shapely.transform(
+                shapes[at], lambda x, y: (x % 360, y), interleaved=False
+            ).point_on_surface()
+            x[at], y[at] = (joined.x + 180) % 360 - 180, joined.y
     for srid in np.unique(srids):
         crs = f"EPSG:{srid:.0f}" if srid else declared[0].as_py()
         if crs and (transformer := _transformer(crs)):

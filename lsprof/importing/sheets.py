@@ -19,7 +19,7 @@ _HEAD_ROWS = 60
 def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return str(cell).replace("\r", "").replace("\0", "")
+    return str(cell).replace("\r", "").replace("\0", "").strip("\n\t")
 
 
 def _copy(sheet: CalamineSheet, path: Path, most_bytes: int) -> None:

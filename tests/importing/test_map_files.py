@@ -132,6 +132,18 @@ def test_geoparquet_in_a_projection(tmp_path, encoding):
     assert_inside(lsprof.load(tmp_path / "a.parquet"))
 
 
+def test_a_shape_across_the_date_line_stays_there_and_a_curve_is_dropped():
+    cells = ["POLYGON ((178 -17, -179 -17, -179 -16, 178 -16, 178 -17))", "CIRCULARSTRING (0 0, 1 1, 2 0)"]
+    cells[1] = shapely.from_wkt(cells[1]).wkb_hex
+    assert positions(lsprof.load(pd.DataFrame({"tag": "a", "wkt": cells}))) == {"1": (-16.5, 179.5)}
+
+
+def test_an_opendocument_workbook(tmp_path):
+    cells = [np.array(column, object) for column in (*COLUMNS.values(), ["Berlin", "Bonn"])]
+    pyogrio.raw.write(tmp_path / "a.ods", None, cells, [*COLUMNS, "city"], driver="ODS")
+    assert profiles(lsprof.load(tmp_path / "a.ods")) == PROFILES
+
+
 def test_overpass_ways_without_a_centre(read):
     elements = [
         {"type": "way", "id": 1, "nodes": [1, 2], "tags": {"shop": "bakery", "phone": "+49 30 1234567"}},
