@@ -41,6 +41,7 @@ def corpus_options(
         str | None, _option("NAME", "Hosts or chains: each counts once in tests.")
     ] = None,
     areas: Annotated[str | None, _option("FILE", "Your own polygons, whose names become places.")] = None,
+    area_name_column: Annotated[str | None, _option("NAME", "The property that names them.")] = None,
     encoding: Annotated[str | None, _option("NAME", "A text file's encoding, such as cp1251.")] = None,
     sheet: Annotated[str | None, _option("NAME", "A workbook's sheet or a map's layer.")] = None,
     split: Annotated[str | None, _option("TEXT", "What separates the tags in a cell, or 'none'.")] = None,

@@ -1,6 +1,9 @@
 """Coordinates as people write them, and the two faults that spoil a whole file."""
 
 import numpy as np
+from duckdb import list_type
+from duckdb.func import PythonUDFType
+from duckdb.sqltypes import DOUBLE, VARCHAR
 
 from lsprof.errors import InputError, option
 from lsprof.geo.distance import EARTH_RADIUS_MILES, unit_vectors
@@ -86,7 +89,12 @@ def degrees(table: Table, column: str | None, stored: str) -> str:
 def check_points(work: Workspace, table: Table, roles: Roles, order_was_named: bool) -> None:
     """Make `checked`: `sightings` with the `lat`, `lon` and any `fault` of what is `written` there."""
     work.db.create_function(
-        "inner_points", inner_points, ["TEXT", "TEXT"], "DOUBLE[]", type="arrow", side_effects=True
+        "inner_points",
+        inner_points,
+        [VARCHAR, VARCHAR],
+        list_type(DOUBLE),
+        type=PythonUDFType.ARROW,
+        side_effects=True,
     )
     work.run(_MACROS)
     work.store(

@@ -31,6 +31,7 @@ def load(
     source: Source,
     *,
     areas: str | os.PathLike[str] | None = None,
+    area_name_column: str | None = None,
     allowance: Allowance = OWN_FILE,
     **options: Unpack[Options],
 ) -> Corpus:
@@ -44,6 +45,8 @@ def load(
         "demo" is simulated.
     areas : path, optional
         A map file of your own polygons, whose names then serve as places.
+    area_name_column : str, optional
+        The property that names those polygons, where that is not plain.
     user_column, name_column, count_column, labeler_column : str, optional
         The column with that role, where its name does not show it; "none" for no column.
     tag_column : str or list of str, optional
@@ -88,6 +91,10 @@ def load(
     ['energy', 'oil']
     """
     options = checked(options)
+    if area_name_column is not None and areas is None:
+        raise InputError(
+            f"{option('area_name_column')} describes the file of {option('areas')}, and there is none."
+        )
     if is_imported(source):
         corpus = _narrow(_reopen(source, allowance), options)
     else:
@@ -97,7 +104,7 @@ def load(
         corpus = read_corpus(locate(source), options, allowance)
         for warning in corpus.report.warnings if corpus.report else ():
             warnings.warn(warning, LostRowsWarning, stacklevel=2)
-    return corpus if areas is None else corpus.with_areas(areas)
+    return corpus if areas is None else corpus.with_areas(areas, area_name_column)
 
 
 def is_imported(source: Source) -> bool:

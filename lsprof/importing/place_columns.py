@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from lsprof.arguments import as_list
 from lsprof.errors import option
 from lsprof.importing.choosing import Chooser
 from lsprof.importing.names import USUAL, WORDS, names_an_area, plain, usual_for, words
@@ -153,7 +154,7 @@ def _place(chooser: Chooser, role: str, prefix: list[str] | None) -> str | None:
 def kept_columns(chooser: Chooser, state: str | None) -> list[str]:
     """The columns to make places from: those named, and those whose titles plainly name areas."""
     named = chooser.named("keep")
-    if "none" in chooser.options.get("keep_column", ()):
+    if "none" in as_list(chooser.options.get("keep_column")):
         return named
 
     def holds_areas(name: str) -> bool:

@@ -14,6 +14,7 @@ SHAPE = (
     r"|^(?:\\x)?0[01][0-9a-fA-F]{40,}$|^\s*\{.*\x22(?:coordinates|geometries)\x22\s*:"
 )
 POINT_IN_LINK = r"[@=](-?\d{1,2}\.\d+)(?:,|%2C)(-?\d{1,3}\.\d+)"  # as in links to Google and Apple maps
+_CURVE = "010[89a-cA-C]"  # the WKB types that shapely refuses
 
 
 @lru_cache
@@ -34,17 +35,18 @@ def require_known(crs: str, name: str) -> None:
 def inner_points(cells: pa.ChunkedArray, declared: pa.ChunkedArray) -> pa.Array:
     """Each cell's latitude and longitude, NaN if unreadable. Its own SRID beats the `declared` projection."""
     parts = cells.to_pandas().str.strip().str.extract(r"(?is)^(?:SRID=(\d+);|\\x)?(.*)")
-    texts = parts[1].to_numpy(object)
+    texts = (
+        parts[1].str.replace(r'"(-?[\d.]+)"(?=\s*[,\]])', r"\1", regex=True).to_numpy(object)
+    )  # quoted numbers
     first = parts[1].str[0].to_numpy()
     shapes = np.full(len(texts), None)
     for parse, chosen in (
         (shapely.from_geojson, first == "{"),
-        (shapely.from_wkb, first == "0"),
+        (shapely.from_wkb, (first == "0") & ~parts[1].str.match(_CURVE).to_numpy()),
         (shapely.from_wkt, (first != "{") & (first != "0")),
     ):
         shapes[chosen] = parse(texts[chosen], on_invalid="fix")
     srids = np.maximum(shapely.get_srid(shapes), parts[0].fillna("0").astype(float))
-    shapes[shapely.get_type_id(shapes) > shapely.GeometryType.GEOMETRYCOLLECTION] = None  # curves
     x, y = shapely.bounds(shapely.point_on_surface(shapes)).T[:2]
     west, _, east, _ = shapely.bounds(shapes).T
     for at in np.flatnonzero((west >= -180) & (west < -90) & (east > 90) & (east <= 180)):

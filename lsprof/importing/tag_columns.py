@@ -43,15 +43,15 @@ def choose_tags(chooser: Chooser) -> tuple[list[str], list[Candidate]]:
     """The columns of tags, if that is clear, and the other candidates, the likeliest first."""
     if "tag_column" in chooser.options:
         return chooser.named("tag"), []
-    if known := chooser.earlier("tag") or [
-        name for name in chooser.table.tag_columns if name in chooser.free
-    ]:
+    marked_by_format = [name for name in chooser.table.tag_columns if name in chooser.free]
+    if known := chooser.earlier("tag") or marked_by_format:
         return known, []
     candidates = sorted(_candidates(chooser), key=lambda candidate: -candidate.score)
-    best, *others = [candidate for candidate in candidates if candidate.sure] or [None]
-    is_tied = best and not best.has_title and others and best.score < _CLEAR_LEAD * others[0].score
-    if not best or (is_tied and not others[0].has_title):
+    sure = [candidate for candidate in candidates if candidate.sure]
+    is_tied = len(sure) > 1 and sure[0].score < _CLEAR_LEAD * sure[1].score
+    if not sure or (is_tied and not sure[0].has_title and not sure[1].has_title):
         return [], candidates[:4]
+    best = sure[0]
     rivals = [each for each in candidates if each is not best and (each.has_title or each.sure)][:3]
     if rivals or not usual_for("tag", best.columns):
         others_text = f", not {', '.join(map(str, rivals))}" if rivals else ""

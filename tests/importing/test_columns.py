@@ -48,7 +48,14 @@ def load(columns, **options):
         ({"keywords": ["oil"] + [None] * (ROWS - 1), "Key skills": lists(WORDS)}, ["Key skills"]),
         ({"tags": cycle(["oil", "gas"]), "stuff": lists(WORDS)}, ["tags"]),
         ({"genre": cycle(WORDS), "open": cycle("YN"), "verified": cycle("YYN")}, ["genre"]),
-        ({"text": [f"Nice day #{word} #fun" for word in cycle(WORDS)], "verified": True, "is_retweet": False}, ["text"]),
+        (
+            {
+                "text": [f"Nice day #{word} #fun" for word in cycle(WORDS)],
+                "verified": True,
+                "is_retweet": False,
+            },
+            ["text"],
+        ),
         ({"Skill 1": cycle(WORDS), "Skill 2": cycle(WORDS[:7])}, ["Skill 1", "Skill 2"]),
     ],
     ids=lambda value: " ".join(value),
@@ -206,4 +213,4 @@ def test_commands_warn_once_and_keep_the_column_that_a_place_names(tmp_path):
     result = run("tree", path, "--at", "side=east")
     assert result.err.count("rows (33%) were dropped") == result.err.count("WARNING") == 1
     assert "--tag-column" in result.err
-    assert result.out.split()[0] in "ab"
+    assert {"a", "b"} <= set(result.out.split())

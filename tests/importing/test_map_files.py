@@ -133,9 +133,14 @@ def test_geoparquet_in_a_projection(tmp_path, encoding):
 
 
 def test_a_shape_across_the_date_line_stays_there_and_a_curve_is_dropped():
-    cells = ["POLYGON ((178 -17, -179 -17, -179 -16, 178 -16, 178 -17))", "CIRCULARSTRING (0 0, 1 1, 2 0)"]
-    cells[1] = shapely.from_wkt(cells[1]).wkb_hex
+    cells = ["POLYGON ((178 -17, -179 -17, -179 -16, 178 -16, 178 -17))", "010800000003000000" + "00" * 48]
     assert positions(lsprof.load(pd.DataFrame({"tag": "a", "wkt": cells}))) == {"1": (-16.5, 179.5)}
+
+
+def test_areas_are_attached_under_the_names_asked_for(tmp_path):
+    path = write(tmp_path / "a.gpkg", 25833)
+    corpus = lsprof.load(path, areas=path, area_name_column="user")
+    assert sorted(region.name for region in corpus.regions("area")) == ["007", "8"]
 
 
 def test_an_opendocument_workbook(tmp_path):
