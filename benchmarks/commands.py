@@ -13,12 +13,13 @@ JOBS = {
     "info": [],
     "tree": ["--at", "Houston", "--format", "csv"],
     "similar": ["energy", "--at", "Houston", "--at", "San Francisco"],
+    "typical": ["--by", "state"],
     "compare": ["--at", "Houston", "--at", "San Francisco"],
     "predict, training": ["--tags", "energy", "--at", "Houston"],
     "predict": ["--tags", "energy", "--at", "Houston"],
     "atlas": ["--places", "25", "--output", "atlas.parquet", "--overwrite"],
-    "tune": ["--places", "3", "--folds", "2"],
-    "evaluate": ["--places", "3", "--folds", "2"],
+    "tune": [],
+    "evaluate": [],
 }
 
 

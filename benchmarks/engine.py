@@ -2,10 +2,11 @@
 
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,10 @@ from scipy.sparse import csr_matrix
 
 import lsprof
 from lsprof.profiling.examples import hide_tags
+from lsprof.settings import DEFAULT_BUILDER
 
 CITIES = ("Houston", "London", "San Francisco", "Tokyo", "Chicago")
+COUNTRIES = ("Germany", "UK", "Japan", "Brazil", "India")
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -24,14 +27,22 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def tree_seconds(corpus: lsprof.Corpus, measure: str = "mconf", builder: str = "ms") -> float:
-    """The median over places never seen before: weights, similarities and tree."""
+def tree_seconds(
+    corpus: lsprof.Corpus,
+    builder: str = DEFAULT_BUILDER,
+    measure: str = "mconf",
+    places: Sequence[str] = CITIES,
+    with_table: bool = False,
+) -> float:
+    """The median over places never seen before: weights and tree, and perhaps all of its table."""
 
-    def build(city: str) -> None:
-        lsprof.Locale(corpus, city).folksonomy(measure, builder)
+    def build(place: str) -> None:
+        tree = lsprof.Locale(corpus, place).folksonomy(measure, builder)
+        if with_table:
+            tree.to_frame()
 
-    build("Paris")
-    return median(seconds(partial(build, city)) for city in CITIES)
+    build("France")
+    return median(seconds(partial(build, place)) for place in places)
 
 
 def peer_seconds(corpus: lsprof.Corpus) -> float:
@@ -46,26 +57,39 @@ def peer_seconds(corpus: lsprof.Corpus) -> float:
 
 
 def trees(folder: Path, shape: str) -> Iterator[tuple[str, str]]:
+    lsprof.Locale(lsprof.demo(), "France").folksonomy().to_frame()  # loads the compiled code
     corpus = lsprof.load(folder)
     longest = corpus.tags_per_user.max()
     sizes = f"{len(corpus.users):,} users, {len(corpus.tags):,} tags, at most {longest:,} a user"
     yield f"{shape}: {sizes}", f"opens in {seconds(lambda: lsprof.load(folder)):.2f} s"
+    yield (
+        "  the first tree, with all that is done once",
+        f"{seconds(lambda: lsprof.Locale(corpus, 'Paris').folksonomy()):.1f} s",
+    )
     peer = peer_seconds(corpus)
     yield "  implicit's cosine kNN", f"{peer:.2f} s"
-    for builder in ("ms", "sc"):
-        mconf = tree_seconds(corpus, "mconf", builder)
-        yield f"  {builder} tree", f"{mconf:.2f} s, {peer / mconf:.1f}x implicit's speed"
-        shares = {
-            measure: mconf / tree_seconds(corpus, measure, builder) for measure in ("cosine", "rbf", "pmi")
+    jobs: dict[str, dict[str, Any]] = {"default tree": {}, "default tree and its table": {"with_table": True}}
+    if shape == "paper":
+        jobs |= {
+            "default tree of a country": {"places": COUNTRIES},
+            "that of the United States": {"places": ["US"]},
         }
-        yield "    share of mconf's speed", ", ".join(f"{name} {share:.2f}" for name, share in shares.items())
+    if len(corpus.tags) <= 50_000:
+        jobs |= {f"{builder} tree": {"builder": builder} for builder in ("ms", "sc")}
+    for name, options in jobs.items():
+        taken = tree_seconds(corpus, **options)
+        yield f"  {name}", f"{taken:.3f} s, {peer / taken:.1f}x implicit's speed"
 
 
 def growth(small: Path, large: Path) -> Iterator[tuple[str, str]]:
-    corpora = [lsprof.load(folder) for folder in (small, large)]
-    for builder in ("ms", "sc"):
-        before, after = (tree_seconds(corpus, builder=builder) for corpus in corpora)
-        yield f"{builder} tree at ten times the labels", f"{after:.2f} s, {after / before:.1f}x as long"
+    before, after = (tree_seconds(lsprof.load(folder)) for folder in (small, large))
+    yield "default tree at ten times the labels", f"{after:.2f} s, {after / before:.1f}x as long"
+
+
+def typical(folder: Path) -> Iterator[tuple[str, str]]:
+    corpus = lsprof.load(folder)
+    for name in ("typical by state, the first", "typical by state, again"):
+        yield name, f"{seconds(lambda: lsprof.typical(corpus, by='state').to_frame()):.2f} s"
 
 
 def predictions(folder: Path) -> Iterator[tuple[str, str]]:
