@@ -5,7 +5,7 @@ import re
 from lsprof.errors import InputError
 from lsprof.geo.place import Place
 
-_NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)"
+_NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)"
 _TWO_NUMBERS = re.compile(rf"[(\[]?\s*{_NUMBER}\s*[,;\s]\s*{_NUMBER}\s*[)\]]?")
 _COMPASS_POINTS = re.compile(r"[^a-z]*[ns][^a-z]*[ew][^a-z]*", re.IGNORECASE)
 

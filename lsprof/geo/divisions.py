@@ -1,7 +1,7 @@
 """Countries and their first-level divisions, which are all called states here."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
@@ -18,6 +18,8 @@ _PARTS_OF = {
     "GB": ("GG", "GI", "IM", "JE"),
     "US": ("AS", "GU", "MP", "PR", "VI"),
 }
+_SEARCHES_BEFORE_LISTING = 3000
+_NOTABLE_POPULATION = 1_000_000
 
 
 def read_table(name: str) -> pa.Table:
@@ -31,17 +33,26 @@ class NameIndex:
 
     def __init__(self, name: str) -> None:
         table = read_table(name)
-        # Searched where it lies: making Python strings of all its names would slow every start.
-        self._keys = _Strings(table["key"].combine_chunks())
+        self._column = table["key"].combine_chunks()
+        self._keys: _Strings | list[bytes] = _Strings(self._column)
         self._columns = [table[column].to_numpy() for column in table.column_names if column != "key"]
+        self._searches = 0
 
-    def named(self, key: str) -> Iterator[tuple[Any, ...]]:
+    def named(self, key: str) -> Iterable[tuple[Any, ...]]:
         """The other columns of the rows with this name."""
-        first = bisect_left(self._keys, wanted := key.encode())
-        last = first
-        while last < len(self._keys) and self._keys[last] == wanted:
+        self._searches += 1
+        # A list is searched several times faster, but making one would slow every start.
+        if self._searches == _SEARCHES_BEFORE_LISTING:
+            self._keys = self._column.cast(pa.binary()).to_pylist()
+        keys, wanted = self._keys, key.encode()
+        first = last = bisect_left(keys, wanted)
+        while last < len(keys) and keys[last] == wanted:
             last += 1
-        return zip(*(column[first:last].tolist() for column in self._columns), strict=True)
+        return (
+            zip(*[column[first:last].tolist() for column in self._columns], strict=True)
+            if last > first
+            else ()
+        )
 
     def starting(self, prefix: str) -> list[Any]:
         """The other columns, whole, for the names that start so."""
@@ -108,6 +119,10 @@ class Divisions:
     def is_major(self, row: int) -> bool:
         """Whether it is a country or a US state, whose name never means a place outside it."""
         return not self.state[row] or self.country[row] == "US"
+
+    def is_notable(self, row: int) -> bool:
+        """Whether it is worth offering to someone who has not named it."""
+        return self.is_major(row) or self.population[row] > _NOTABLE_POPULATION
 
     def full_name(self, row: int) -> str:
         """Such as "Texas, United States"."""

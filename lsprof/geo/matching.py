@@ -7,7 +7,15 @@ from typing import NamedTuple
 from lsprof.geo.distance import MILES_PER_DEGREE
 from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import Town
-from lsprof.geo.meanings import AREA_RENOWN, CITY_POPULATION, Meaning, Name, Needs, code_kind
+from lsprof.geo.meanings import (
+    AREA_RENOWN,
+    CITY_POPULATION,
+    GREAT_CITY_POPULATION,
+    Meaning,
+    Name,
+    Needs,
+    code_kind,
+)
 
 SAME_PLACE_MILES = 25
 # Lying in a named area is better evidence than lying near a named city, or being the area named again.
@@ -118,6 +126,8 @@ def _is_near(town: Town, name: Name) -> bool:
 
 def _behind_own_names(matches: list[Match]) -> list[Match]:
     """A town's own name comes before another's other name, unless that is as well known as Roma or Bombay."""
+    if len(matches) < 2:
+        return matches
     bearers: dict[int, Match] = {}
     for match in sorted(matches, key=lambda each: each.weight):
         if match.meaning.town and match.meaning.kind == "own":
@@ -146,6 +156,8 @@ def rivals(ranked: Sequence[Match], ratio: float) -> list[Match]:
 
 def rank(matches: Sequence[Match], prior: Prior | None = None) -> list[Match]:
     """The readings of the name that is taken, the likeliest first. Of several places, that is the first."""
+    if len(matches) < 2:
+        return list(matches)
     weighed = [match._replace(weight=match.weight * prior(match)) for match in matches] if prior else matches
     by_name: dict[int, list[Match]] = {}
     for match in sorted(weighed, key=lambda each: (each.position, -each.weight)):
@@ -161,6 +173,6 @@ def rank(matches: Sequence[Match], prior: Prior | None = None) -> list[Match]:
         )
         is_alike = divisions().country[leader.division] == divisions().country[largest.division]
         is_listed = leader.population * _LISTED_RATIO >= largest.population and is_alike
-        if is_beside or is_listed or leader.population >= 3 * CITY_POPULATION:
+        if is_beside or is_listed or leader.population >= GREAT_CITY_POPULATION:
             return readings
     raise AssertionError("The largest is always listed.")

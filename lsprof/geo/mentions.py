@@ -17,7 +17,7 @@ _JOINER = re.compile(r"[-_&+]|(?<=\w{3})\.|\s(?:and|or|via|to)\s|\s{2,}", re.IGN
 _WITH_DIGITS = re.compile(r"[^\W_]*\d[^\W_]*")
 # Web addresses, and the one way of writing "none" that holds a separator.
 _NOISE = re.compile(r"\bn/a\b|\S*(?:://|www\.|@\w+\.|\.com\b|\.org\b|\.net\b)\S*", re.IGNORECASE)
-_MOST_CHARACTERS = 200
+_MOST_CHARACTERS, _MOST_WORDS = 200, 12
 _MOST_PARTS_OF_A_NAME = 3
 
 Mention = Name | None  # None for a part that is not known
@@ -64,10 +64,12 @@ def _read_part(part: str, only: str) -> list[Mention]:
     if _WITH_DIGITS.search(part):
         rest = _WITH_DIGITS.sub(" ", part)
         return [name for name in _read_part(rest, only) if name] or [
-            *_end_of_address(fold(rest).split(), only)
+            *_end_of_address(fold(rest).split()[-_MOST_WORDS:], only)
         ]
     if says_nothing(key):
         return []
+    if key.count(" ") >= _MOST_WORDS:
+        return [None]
     doubtful: list[Mention] = [None]
     for core, dropped in _trimmings(key.split()):
         if core in place_words()["nowhere"]:
@@ -115,14 +117,14 @@ def _trimmed_name(core: str, dropped: set[str], capitals: bool, only: str) -> Na
     return name
 
 
-def _split_at_spaces(words: list[str], only: str) -> list[Name]:
+def _split_at_spaces(words: list[str], only: str, most: int = _MOST_PARTS_OF_A_NAME) -> list[Name]:
     """Such as "paris texas usa", provided that each name lies in the next."""
-    for cut in range(len(words) - 1, 0, -1):
+    for cut in range(len(words) - 1, 0, -1) if most > 1 else ():
         inner = look_up(" ".join(words[:cut]), only=only)
         if inner is None or all(each.needs == Needs.STATE for each in inner.alone):
             continue
         outer = look_up(" ".join(words[cut:]), only=only)
-        rest = [outer] if outer else _split_at_spaces(words[cut:], only)
+        rest = [outer] if outer else _split_at_spaces(words[cut:], only, most - 1)
         if rest and _lies_in(inner, rest[0]):
             return [inner, *rest]
     return []

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,6 +16,7 @@ _SILENT = re.compile(r"['`]|(?<=\b[a-z])\.(?: ?(?=[a-z]\b))")
 _WORD = re.compile(r"[^\W_]+")
 
 
+@lru_cache(maxsize=10_000)
 def fold(name: str) -> str:
     """A name without case, accents, punctuation or abbreviation.
 

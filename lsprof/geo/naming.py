@@ -10,9 +10,10 @@ from lsprof.geo.coordinates import place_at
 from lsprof.geo.distance import degrees, miles_between, miles_from
 from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import gazetteer
+from lsprof.geo.namesakes import known_place
 from lsprof.geo.place import Place
 from lsprof.geo.positions import Positions
-from lsprof.geo.reference import division_region, known_place, town_place, towns_named
+from lsprof.geo.reference import division_region, town_place, towns_named
 from lsprof.geo.region import PlaceLike, Region
 from lsprof.geo.search import find_place
 from lsprof.settings import Settings
@@ -82,7 +83,7 @@ def _name_in_file(positions: Positions, point: np.ndarray, band: float) -> str |
 
 def _town_called(name: str, point: np.ndarray, miles: float) -> Place | None:
     """The town with this name that is close to the point, unless it is a village or a city's district."""
-    for row in towns_named(name, "") + towns_named(name.partition(",")[0], "towns"):
+    for row in towns_named(name) + towns_named(name.partition(",")[0], "towns"):
         town = gazetteer().town(row)
         if (
             town.large

@@ -57,12 +57,34 @@ class Region(ABC):
         """
 
     def rows(self, positions: "Positions", settings: Settings) -> np.ndarray:
-        """`members` as sorted rows of the users table."""
+        """`members`, as rows of the users table.
+
+        Parameters
+        ----------
+        positions : Positions
+        settings : Settings
+
+        Returns
+        -------
+        ndarray of int
+            Sorted, and not to be written to.
+        """
         return np.flatnonzero(self.members(positions, settings))
 
     @abstractmethod
     def miles(self, positions: "Positions", settings: Settings) -> np.ndarray:
-        """The distance by which each user is weighted; infinite for an outsider with no point."""
+        """The distance by which each user is weighted.
+
+        Parameters
+        ----------
+        positions : Positions
+        settings : Settings
+
+        Returns
+        -------
+        ndarray of float
+            0 for an area's members, and infinite for an outsider with no point. Not to be written to.
+        """
 
     def weights(self, positions: "Positions", settings: Settings) -> np.ndarray:
         """Each user's zone-of-indifference weight.
@@ -81,19 +103,60 @@ class Region(ABC):
 
     @abstractmethod
     def describe(self, settings: Settings) -> str:
-        """Where its members are, in words that follow "users": "within 50 miles", or "in Texas"."""
+        """Where its members are, in words that follow "users".
+
+        Parameters
+        ----------
+        settings : Settings
+
+        Returns
+        -------
+        str
+            Such as "within 50 miles" or "in Texas".
+        """
 
     @abstractmethod
     def outline(self, positions: "Positions", settings: Settings) -> dict[str, Any] | None:
-        """A GeoJSON MultiPolygon, simplified for drawing; None where there is nothing to draw."""
+        """Its shape, simplified for drawing.
+
+        Parameters
+        ----------
+        positions : Positions
+        settings : Settings
+
+        Returns
+        -------
+        dict or None
+            A GeoJSON MultiPolygon, or None where there is nothing to draw.
+        """
 
     @abstractmethod
     def bounds(self, positions: "Positions", settings: Settings) -> Bounds | None:
-        """The west, south, east and north of a view of it. Across the date line, east is above 180."""
+        """What a map of it should show.
+
+        Parameters
+        ----------
+        positions : Positions
+        settings : Settings
+
+        Returns
+        -------
+        tuple or None
+            West, south, east and north. Across the date line, east is above 180.
+        """
 
     @abstractmethod
     def centre(self, positions: "Positions") -> tuple[float, float] | None:
-        """The latitude and longitude at which to put its name."""
+        """Where to put its name on a map.
+
+        Parameters
+        ----------
+        positions : Positions
+
+        Returns
+        -------
+        (lat, lon) or None
+        """
 
 
 PlaceLike = Region | str | tuple[float, float] | None

@@ -12,9 +12,10 @@ from lsprof.geo.coordinates import place_at, read_coordinates
 from lsprof.geo.geocoder import search_online
 from lsprof.geo.groupings import find_grouping, own_names
 from lsprof.geo.names import fold
+from lsprof.geo.namesakes import known_place
 from lsprof.geo.place import Place
 from lsprof.geo.positions import Positions
-from lsprof.geo.reference import known_place, namesakes, similar_names
+from lsprof.geo.reference import offer_names
 from lsprof.geo.region import PlaceLike, Region
 from lsprof.settings import Settings
 
@@ -70,7 +71,7 @@ def _search(text: str, positions: Positions | None) -> Region:
     if found := read_coordinates(text) or _own_place(text, positions, loosely=not re.search("[:+=]", text)):
         return found
     name, colon, rest = text.partition(":")
-    if colon and "=" not in name and "+" not in name and rest.strip():
+    if colon and name.strip() and "=" not in name and "+" not in name and rest.strip():
         parts = _parts(rest, positions)
         if len(parts) == 1 and isinstance(parts[0], Place):
             return Place(name.strip(), parts[0].lat, parts[0].lon)
@@ -103,8 +104,7 @@ def _one_place(text: str, positions: Positions | None, beside: Sequence[str]) ->
     service = os.environ.get("LSPROF_GEOCODER")
     if found or (text and service and (found := search_online(service, text))):
         return found
-    offers = " or ".join(map(repr, namesakes(text)))
-    offer = f" Did you mean {offers}?" if offers else similar_names(text, own_names(positions))
+    offer = offer_names(text, own_names(positions))
     raise InputError(
         f"No place {text!r} is known: "
         f"give a town of 1,000 people or more, a state, a country or LAT,LON.{offer}"

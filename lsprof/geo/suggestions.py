@@ -8,9 +8,10 @@ from lsprof.geo.divisions import divisions
 from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.groupings import own_names, regions_by
 from lsprof.geo.names import fold
+from lsprof.geo.namesakes import known_place
 from lsprof.geo.place import Place
 from lsprof.geo.positions import Positions
-from lsprof.geo.reference import division_key, known_place, town_place
+from lsprof.geo.reference import division_key, town_place
 from lsprof.geo.region import Region
 
 # Of the room in the list, what the user's own names, countries and states may each take.
@@ -66,7 +67,7 @@ def _areas_starting(prefix: str, count: int) -> list[str]:
     known = divisions()
     rows, kinds, _ = known.names.starting(prefix)
     named = {row for row in rows[kinds == "own"].tolist() if fold(known.name[row]).startswith(prefix)}
-    notable = [row for row in named if known.is_major(row) or known.population[row] > 10**6]
+    notable = [row for row in named if known.is_notable(row)]
     largest = sorted(notable, key=lambda row: (-known.population[row], row))[:count]
     return [division_key(known.country[row], known.state[row]) for row in largest]
 

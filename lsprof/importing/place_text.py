@@ -7,14 +7,13 @@ from functools import cached_property, lru_cache
 
 from lsprof.geo.divisions import divisions
 from lsprof.geo.matching import Match, binds, find_matches
-from lsprof.geo.meanings import CITY_POPULATION, CITY_STATE_MILES, Meaning, Name, Needs
+from lsprof.geo.meanings import CITY_STATE_MILES, GREAT_CITY_POPULATION, Meaning, Name, Needs
 from lsprof.geo.mentions import LIST_SEPARATOR, Mention, read_mentions
 from lsprof.geo.names import fold
 
 _MOST_NAMES = 6
 # In a column of states, TN is Tennessee long before it is Tunisia.
 _COUNTRY_AS_STATE_ODDS = 1e-3
-_GREAT_CITY_POPULATION = 2.5 * CITY_POPULATION
 _POSTAL_CODE = re.compile(r"(?=.{4})[a-z]{0,2}\d[a-z\d]*(?: (?:[a-z]{2}|[a-z]?\d[a-z\d]*))?")
 
 
@@ -80,7 +79,7 @@ class Reading:
     def city_outside(self, area: Match) -> int | None:
         """The state of a great city that the text puts in an area where it is not."""
         first = self.names[0].alone[0] if 0 < area.position < len(self.names) else None
-        is_great = first and first.town and first.kind == "own" and first.population >= _GREAT_CITY_POPULATION
+        is_great = first and first.town and first.kind == "own" and first.population >= GREAT_CITY_POPULATION
         return first.division if first and is_great and not first.needs else None
 
     def follows_a_town(self, match: Match) -> bool:
@@ -129,7 +128,7 @@ def _openings(mentions: list[Mention]) -> Iterator[list[Mention]]:
         if first is None or following is None or not following.towns or None in mentions[:end]:
             continue
         if end > 1 or (
-            first.alone[0].population >= _GREAT_CITY_POPULATION and not binds(following, follows=True)
+            first.alone[0].population >= GREAT_CITY_POPULATION and not binds(following, follows=True)
         ):
             yield mentions[:end]
 

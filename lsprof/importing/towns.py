@@ -57,7 +57,7 @@ def locate_places(places: pd.DataFrame) -> pd.DataFrame:
         taken, any `remark` on an assumption, and the `fault` of a row that is placed nowhere.
     """
     cells = places.reindex(columns=["town", "state", "country"], fill_value="").fillna("").astype("str")
-    readings = [read_place(*row) for row in cells.itertuples(index=False)]
+    readings = [read_place(*row) for row in zip(*(cells[column].tolist() for column in cells), strict=True)]
     context = FileContext(readings)
     verdicts = [_judge(reading, context) for reading in readings]
     country, state = divisions().columns(np.array([each.division for each in verdicts], int))
