@@ -1,5 +1,6 @@
 """The URL is the only state of the view. Widgets show what it says, and write to it when they change."""
 
+from functools import lru_cache
 from typing import Any
 
 import streamlit as st
@@ -11,7 +12,12 @@ _FROM_THE_VIEW = object()
 
 def parse() -> tuple[View, list[str]]:
     """The view, and a sentence for each parameter that cannot be used."""
-    return View.from_query({name: st.query_params.get_all(name) for name in st.query_params})
+    return _parse(tuple((name, *st.query_params.get_all(name)) for name in st.query_params))
+
+
+@lru_cache(maxsize=64)  # every widget asks
+def _parse(query: tuple[tuple[str, ...], ...]) -> tuple[View, list[str]]:
+    return View.from_query({name: values for name, *values in query})
 
 
 def current() -> View:
