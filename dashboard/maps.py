@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 
 import numpy as np
 import pydeck as pdk
@@ -22,10 +23,14 @@ _NARROWEST_MILES = 1.0
 
 
 class _Deck(pdk.Deck):
-    """A deck whose layers are plain deck.gl JSON, sent without pydeck's indentation."""
+    """A deck that is plain deck.gl JSON, sent without pydeck's indentation."""
 
     def to_json(self) -> str:
         return json.dumps(self.plain, separators=(",", ":"))
+
+
+# pydeck's constructor searches for optional packages each time, so maps start from a copy.
+_BLANK = _Deck(tooltip={"text": "{label}"}, map_provider="carto")
 
 
 def whole(session: CorpusSession) -> Bounds | None:
@@ -90,7 +95,7 @@ def draw(
 
     theme, anywhere = st.context.theme.type or "light", bool(on_pick and click_anywhere)
     towns = [] if basemap.street_map() else [town_names(theme, anywhere)]
-    deck = _Deck(tooltip={"text": "{label}"}, map_provider="carto")
+    deck = copy(_BLANK)
     deck.plain = {
         # Pages make their maps at least as wide as they are high.
         "initialViewState": camera(state["shown"], height, height) | {"maxZoom": basemap.DEEPEST_ZOOM},

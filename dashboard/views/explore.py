@@ -5,7 +5,7 @@ import streamlit as st
 
 import lsprof
 from lsprof import Locale, charts
-from lsprof.contrast.intervals import similarity_intervals
+from lsprof.contrast import similarity_intervals
 from lsprof.dashboard import controls, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import explore_map

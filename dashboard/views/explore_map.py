@@ -3,6 +3,7 @@
 import streamlit as st
 
 from lsprof import Locale, charts
+from lsprof.contrast import describe_typical
 from lsprof.dashboard import layers, maps, pickers, text
 from lsprof.geo import Place, Region
 from lsprof.session import Bounds, CorpusSession, enclosing
@@ -19,7 +20,7 @@ def show(session: CorpusSession, locale: Locale, pinned: list[Region], colours: 
     chosen = [place, *pinned] if place else pinned
     has_points = session.geography.has_points
     legend = {region.name: colours[region.name] for region in chosen}
-    key = _DOTS if has_points else _AREAS
+    note = _DOTS if has_points else _AREAS
     maps.draw(
         "explore",
         [*layers.users(session, place, settings), *layers.places(session, chosen, settings, colours)],
@@ -27,11 +28,14 @@ def show(session: CorpusSession, locale: Locale, pinned: list[Region], colours: 
         pickers.move_to,
         click_anywhere=has_points,
         height=_HEIGHT,
-        legend=legend | {key: charts.GREY},
+        legend=legend | {note: charts.GREY},
         about="Where the users are",
     )
     _evidence(locale)
-    text.small(key)
+    key = ("typical", place, settings, settings.unit)
+    if typical := session.remember(key, describe_typical, session.corpus, place, settings):
+        text.plain(typical)
+    text.small(note)
 
 
 def _bounds(session: CorpusSession, place: Region | None, settings: Settings) -> Bounds | None:
