@@ -16,8 +16,6 @@ def serve(
     corpus: Corpus, port: int | None = None, open_browser: bool = True, host_names: Sequence[str] = ()
 ) -> None:
     """Serve on 127.0.0.1 until interrupted. `host_names` are the further names that a proxy may use."""
-    from lsprof.dashboard.app import app
-
     config = dict(
         _flattened(tomllib.loads((files("lsprof.dashboard") / ".streamlit/config.toml").read_text()))
     )
@@ -32,6 +30,9 @@ def serve(
             ) from None
         config["server.port"] = port
     corpora.serve(corpus)
+    corpora.served_session().start_training()
+    from lsprof.dashboard.app import app
+
     app.run(config=config)
 
 

@@ -10,7 +10,7 @@ from lsprof.dashboard import controls, text, url, visitors
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import evaluate_results
 from lsprof.errors import InputError
-from lsprof.evaluation.protocol import FEWEST_USERS, Protocol
+from lsprof.evaluation import FEWEST_USERS, Protocol
 from lsprof.session import CorpusSession, Job
 from lsprof.settings import Settings
 

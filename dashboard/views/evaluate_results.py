@@ -10,8 +10,7 @@ import streamlit as st
 
 from lsprof import charts
 from lsprof.dashboard import controls, panels, text
-from lsprof.evaluation.labelling import labelling_by_distance
-from lsprof.evaluation.results import OURS, Evaluation
+from lsprof.evaluation import OURS, Evaluation, labelling_by_distance
 from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 

@@ -10,10 +10,11 @@ from lsprof.dashboard import controls, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import explore_map
 from lsprof.geo import Region
-from lsprof.session import CorpusSession
+from lsprof.session import CorpusSession, is_first_start
 
 _MOST_PINNED = 4
 _MOST_PARTNERS = 6
+_FIRST_START = "The very first start compiles the engine and trains a ranker. Later starts skip both."
 
 
 def show() -> None:
@@ -34,6 +35,9 @@ def show() -> None:
         controls.curve(settings)
     panels.show_places([place], settings)
     with rest:
+        waiting = st.empty()
+        if is_first_start():
+            waiting.info(_FIRST_START)
         bars_slot, user_slot = st.container(gap="xsmall"), st.container(gap="xsmall")
     with bars_slot:
         bars_header, boxes = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
@@ -59,6 +63,7 @@ def show() -> None:
             panels.chart("similarity", figure, "Similarity of tag pairs by place", place=places)
     with user_slot:
         _user(session, locale, colours[locale.name])
+    waiting.empty()
 
 
 def _pinned(session: CorpusSession, place: Region | None) -> list[Region]:

@@ -5,6 +5,7 @@ from lsprof.corpus.synonyms import as_aliases
 from lsprof.session.corpus_session import CorpusSession
 from lsprof.session.distributions import doubling_bins, tag_sizes
 from lsprof.session.examples import Example, opening_example
+from lsprof.session.first_start import is_first_start
 from lsprof.session.geography import Bounds, enclosing
 from lsprof.session.jobs import Job, Jobs
 from lsprof.session.turns import Turns
@@ -26,6 +27,7 @@ __all__ = [
     "counted",
     "doubling_bins",
     "enclosing",
+    "is_first_start",
     "opening_example",
     "tag_sizes",
 ]

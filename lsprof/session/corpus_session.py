@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from threading import Thread
 from typing import Any, TypeVar
 
+from lsprof.charts import forest_overview
+from lsprof.contrast import similarity_intervals
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo import Region, dense_places, named_place
 from lsprof.profiling.profiler import Profiler
 from lsprof.recent import Recent
 from lsprof.session.examples import Example, opening_example, opening_user
+from lsprof.session.first_start import note_first_start_done, train_in_another_process
 from lsprof.session.geography import Geography
 from lsprof.session.jobs import Jobs
 from lsprof.settings import Settings
@@ -41,6 +45,7 @@ class CorpusSession:
     def __init__(self, corpus: Corpus, is_private: bool = False) -> None:
         self.corpus, self.is_private = corpus, is_private
         self.jobs, self.geography = Jobs(), Geography(corpus)
+        self._training: Thread | None = None
         self._locales = Recent[Locale]((60 if is_private else 250) * _MEGABYTE)
         self._results = Recent[Any]((60 if is_private else 150) * _MEGABYTE)
         self._named = lru_cache(_NAMES_KEPT)(named_place)
@@ -62,6 +67,8 @@ class CorpusSession:
 
     def profiler(self, settings: Settings, model: str = "boosted") -> Profiler:
         """A profiler, fitted the first time that this model and these settings are asked for."""
+        if self._training:
+            self._training.join()
         fit = Profiler(model, settings).fit
         return self._profilers.get((model, settings), fit, self.corpus, cache=not self.is_private)
 
@@ -83,14 +90,20 @@ class CorpusSession:
         corpus = self.corpus
         return self._lasting.get("places", dense_places, corpus.positions, corpus.settings.band, _MAIN_PLACES)
 
+    def start_training(self) -> None:
+        """On the very first start, begin the default ranker in another process."""
+        self._training = self._training or train_in_another_process(self.corpus)
+
     def warm_up(self) -> None:
         """Compute what a first view needs, in the order that it is drawn."""
-        settings = self.corpus.settings
-        locale = self.locale(self.example().places[0], settings)
+        settings, example = self.corpus.settings, self.example()
+        locale = self.locale(example.places[0], settings)
         self.main_places()
         self.geography.dots(locale.place, settings)
-        locale.folksonomy()
-        self.profiler(settings).predict(user=self.example_user())
+        forest_overview(locale)
+        similarity_intervals([locale], example.pairs)
+        self.profiler(settings).predict(user=self.example_user(), at=locale.place)
+        note_first_start_done()
 
     def close(self) -> None:
         """Cancel its jobs, which would otherwise keep the corpus in memory."""
