@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -62,6 +63,10 @@ def read_areas(source: str | os.PathLike[str] | Areas, name_column: str | None =
     west, south, east, north = shapely.total_bounds(geometries) if len(geometries) else [np.nan] * 4
     if np.isnan(west):
         raise InputError(f"{path.name} holds no polygons, and areas cannot be made of points or lines.")
+    if others := int(np.count_nonzero(~has_area)):
+        warnings.warn(
+            f"Features of {path.name} left out, as they are not polygons: {others:,}.", stacklevel=2
+        )
     if not (max(-west, east) <= 540 and max(-south, north) <= 90.001):
         raise InputError(
             f"{path.name} is not in degrees of longitude and latitude, and declares no projection. "
@@ -90,15 +95,21 @@ def _names(properties: pd.DataFrame, column: str | None, path: Path) -> pd.Serie
 
 
 def _as_text(values: pd.Series) -> pd.Series:
-    return values.convert_dtypes().astype("str").fillna("").str.replace(r"\s+", " ", regex=True).str.strip()
+    return (
+        values.convert_dtypes()
+        .astype("str")
+        .fillna("")
+        .str.replace(r"[\s\x00-\x1f]+", " ", regex=True)
+        .str.strip()
+    )
 
 
 def _likeness(title: str, values: pd.Series) -> tuple[bool, ...]:
     """How like a name a property is: it tells the areas apart, is in words, and is called one."""
     is_called_name = bool(_NAME_WORDS.search(fold(title)))
-    distinct = values[values != ""].nunique()
+    filled, distinct = (values != "").sum(), values[values != ""].nunique()
     is_wordy = not values.str.fullmatch(_CODE).all() and values.str.len().median() <= 60
-    is_plain_name = fold(title) == "name" and distinct >= min(2, len(values))
+    is_plain_name = fold(title) == "name" and distinct >= min(2, filled) > 0
     tells_apart = is_plain_name or distinct > len(values) / 2
     is_long = values.str.len().median() > 3
     is_measure = values.str.fullmatch(r"-?\d*\.\d+").any()

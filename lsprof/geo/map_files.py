@@ -40,7 +40,6 @@ def read_features(path: Path) -> Features:
         raise InputError(f"{path.name} could not be read as a map file: {str(error)[:200]}") from None
     if not layers:
         raise InputError(f"{path.name} is not GeoJSON, a GeoPackage, a shapefile or KML.")
-    layers = [layer for layer in layers if (shapely.get_dimensions(layer[1]) == 2).any()] or layers
     tables, geometries = zip(*layers, strict=True)
     return pd.concat(tables, ignore_index=True), np.concatenate(geometries)
 
@@ -89,9 +88,11 @@ def _read_geojson(document: dict[str, Any]) -> Features:
     if any("id" in each for each in features) and "id" not in properties:
         properties["id"] = [each.get("id") for each in features]
     projection = ((document.get("crs") or {}).get("properties") or {}).get("name")
-    return properties, _in_degrees(
-        shapely.from_geojson(np.array(texts, object), on_invalid="fix"), projection
-    )
+    shapes = shapely.from_geojson(np.array(texts, object), on_invalid="fix")
+    for number, (text, shape) in enumerate(zip(texts, shapes, strict=True), start=1):
+        if text and shape is None:
+            raise ValueError(f"the coordinates of feature {number} are not lists of numbers.")
+    return properties, _in_degrees(shapes, projection)
 
 
 def _read_layers(source: str | bytes) -> list[Features]:

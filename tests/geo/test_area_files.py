@@ -117,7 +117,7 @@ def test_every_format_and_projection_gives_the_same_areas(tmp_path, suffix, proj
         ([{"abbr": "TX", "STATE_NAME": "Texas"}, {"abbr": "OH", "STATE_NAME": "Ohio"}], ["Texas", "Ohio"]),
         ([{"shape_area": 0.37, "zone": 4}, {"shape_area": 0.12, "zone": 5}], ["4", "5"]),
         ([{"name": "Isles"}, {"name": "Isles"}], ["Isles"]),
-        ([{"name": "Isles"}, {"name": None}], ["Isles", "Area 2"]),
+        ([{"name": "Isles", "pop": 1}, {"name": None, "pop": 2}], ["Isles", "Area 2"]),
         ([None, {}], ["Area 1", "Area 2"]),
     ],
 )
@@ -143,6 +143,7 @@ def test_a_name_column_can_be_chosen_and_a_ring_that_crosses_itself_is_mended(tm
         ('{"type": "FeatureCollection", "features": [', "could not be read"),
         ('{"type": "FeatureCollection", "features": []}', "no polygons"),
         ('{"type": "Point", "coordinates": [1, 2]}', "no polygons"),
+        ('{"type": "Polygon", "coordinates": [[[0, 0], [1, null], [1, 1], [0, 0]]]}', "feature 1"),
         ('{"type": "Topology"}', "TopoJSON"),
         (json.dumps(box(400_000, 5_000_000, 401_000, 5_001_000)), "declares no projection"),
         (json.dumps(box(0, 0, 1, 1) | {"crs": {"properties": {"name": "Flatland"}}}), "could not be read"),
@@ -153,6 +154,15 @@ def test_a_file_that_gives_no_areas_says_why(tmp_path, content, message):
     (tmp_path / "areas.kml").write_text(content)
     with pytest.raises(InputError, match=message):
         read_areas(tmp_path / "areas.kml")
+
+
+def test_features_that_are_not_polygons_are_counted(tmp_path):
+    features = [
+        ({"name": "Park"}, box(0, 0, 1, 1)),
+        ({"name": "Gate"}, {"type": "Point", "coordinates": [0, 0]}),
+    ]
+    with pytest.warns(UserWarning, match="not polygons: 1"):
+        assert len(read_areas(write_geojson(tmp_path / "a.json", features))) == 1
 
 
 def test_a_file_cannot_make_gdal_open_another(tmp_path):
