@@ -52,6 +52,7 @@ def read_corpus(source: Path | pd.DataFrame, options: Options, allowance: Allowa
 def _stage_source(work: Workspace, source: Path | pd.DataFrame, options: Options) -> Layout:
     """Open a source, give its columns their roles, and `stage` its rows."""
     work.report.options = dict(options)
+    work.begin(0, "Reading")
     tables = open_source(work, source, options)
     layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
     if layout.roles.tag:

@@ -14,7 +14,8 @@ Sample = list[tuple[str, int]]  # distinct cells, and how many rows have each
 
 
 def share_matching(sample: Sample, pattern: str) -> float:
-    return sum(n for cell, n in sample if re.search(pattern, cell)) / max(sum(n for _, n in sample), 1)
+    matches = re.compile(pattern).search
+    return sum(n for cell, n in sample if matches(cell)) / max(sum(n for _, n in sample), 1)
 
 
 def _recurrence(sample: Sample, separator: str) -> float:
@@ -61,7 +62,11 @@ def _are_words(work: Workspace, column: str, sample: Sample) -> bool:
 
 
 def find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user: bool) -> list[str]:
-    shares = {mark: share_matching(sample, rf"\S\s*{re.escape(mark)}\s*\S") for mark in _SEPARATORS}
+    text = "".join(cell for cell, _ in sample)
+    shares = {
+        mark: share_matching(sample, rf"\S\s*{re.escape(mark)}\s*\S") if mark in text else 0
+        for mark in _SEPARATORS
+    }
     plural = plain(column).endswith("s")
 
     def separates(mark: str) -> bool:

@@ -96,7 +96,9 @@ class Splitter:
             marks = [_TYPED.get(self.split, self.split)]
         else:
             earlier = self.work.decided["separators"].get(column, [])
-            marks = find_separators(self.work, column, sample, self.one_row_a_user) or earlier
+            marks = earlier
+            if not any(mark in cell for mark in earlier for cell, _ in sample):
+                marks = find_separators(self.work, column, sample, self.one_row_a_user) or earlier
             self.work.decided["separators"][column] = marks
         for mark in marks:
             # OpenStreetMap's editors write a space as _, and so "a, b" as "a,_b".
