@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from lsprof import Comparison, charts, compare
-from lsprof.contrast import empty_places, headings, typical_wording
+from lsprof import Comparison, charts, compare, contrast
 from lsprof.dashboard import controls, layers, maps, panels, pickers, text, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import compare_lists, compare_pairs
@@ -57,7 +56,7 @@ def _places(session: CorpusSession, settings: Settings) -> list[Region]:
         session, "Add places: search, or click the map", session.example().places, "at"
     )
     key = ("empty places", tuple(places), settings.band, settings.unit)
-    empty = session.remember(key, empty_places, session.corpus, places, settings) if places else {}
+    empty = session.remember(key, contrast.empty_places, session.corpus, places, settings) if places else {}
     for reason in empty.values():
         text.notice(reason)
     if len(places) == 1 and not empty:
@@ -81,22 +80,19 @@ def _map_of_places(session: CorpusSession, places: list[Region], settings: Setti
 
 def _map_of_areas(session: CorpusSession, result: Comparison) -> None:
     sample = result.sample
-    fills, tags, entries = charts.leading_fills(result.typical)
-    areas = [
-        (region, fill, tag) for region, fill, tag in zip(sample.regions, fills, tags, strict=True) if region
-    ]
+    colouring, leading = charts.colour_leading_tags(result.typical), result.typical.leading_tags
+    areas = {region: name for region, name in zip(sample.regions, sample.names, strict=True) if region}
+    # Where names would overlap, those of the places with a finding are shown.
     drawn = layers.outlines(
         session,
-        [region for region, _, _ in areas],
+        sorted(areas, key=lambda area: areas[area] not in leading),
         sample.settings,
-        fills={region.name: fill for region, fill, _ in areas},
-        labels={region.name: f"{region.name}: {tag or 'nothing typical'}" for region, _, tag in areas},
+        fills={area.name: fill for area, fill in zip(areas, colouring.fills, strict=False)},
+        labels={area.name: f"{name}: {leading.get(name, 'nothing typical')}" for area, name in areas.items()},
     )
-    entries = [entry for entry in entries if entry.members]
     about = "Each place's most distinctive tag"
-    legend = charts.legend_colours(entries)
-    maps.draw("compare-areas", drawn, maps.whole(session), height=380, legend=legend, about=about)
-    panels.chart("areas-legend", charts.map_legend(entries, "place"), about)
+    maps.draw("compare-areas", drawn, maps.whole(session), height=380, legend=colouring.key, about=about)
+    panels.chart("areas-legend", colouring.legend("place"), about)
 
 
 def _typical(result: Comparison) -> None:
@@ -106,7 +102,7 @@ def _typical(result: Comparison) -> None:
     text.lead(typical.headline)
     if found.empty:
         return
-    panels.header(headings.TYPICAL, "typical", headings.typical(found))
+    panels.header(contrast.TITLES["common"], "typical", contrast.shares_table(found))
     figure, key = charts.typical_chart(typical)
     panels.chart("typical", figure, "The tags that are typical of each place")
-    text.small(f"{key} {typical.summary} {typical_wording.HOW_TO_READ}")
+    text.small(f"{key} {typical.summary} {contrast.TYPICAL_KEY}")

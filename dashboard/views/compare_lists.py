@@ -5,20 +5,14 @@ from collections.abc import Hashable
 import pandas as pd
 import streamlit as st
 
-from lsprof import Comparison, Overview, charts
-from lsprof.contrast import headings, wording
+from lsprof import Comparison, Overview, charts, contrast
 from lsprof.dashboard import panels, text, url
 from lsprof.dashboard.views.compare_pairs import Q_VALUE
 from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 _MOST_ROWS = 500
-_LISTS = {
-    "common": headings.TYPICAL,
-    "shifts": headings.SHIFTS,
-    "parents": headings.PARENTS,
-    "tags": headings.LOCAL_TAGS,
-}
+_LISTS = ("common", "shifts", "parents", "tags")
 _SHARES = ("share", "share from", "share up to", "elsewhere", "stability there", "stability in the other")
 _SIZE = st.column_config.NumberColumn(format="%.1f")
 _FORMATS = dict.fromkeys(_SHARES, st.column_config.NumberColumn(format="percent"))
@@ -36,8 +30,8 @@ def _single_tags(session: CorpusSession, key: Hashable, result: Comparison) -> N
     which = url.current().listing or ("shifts" if len(result.differences) else "common")
     st.segmented_control(
         "List",
-        list(_LISTS),
-        format_func=_LISTS.__getitem__,
+        _LISTS,
+        format_func=contrast.TITLES.__getitem__,
         required=True,
         label_visibility="collapsed",
         **url.bound("listing", which),
@@ -61,18 +55,18 @@ def _single_tags(session: CorpusSession, key: Hashable, result: Comparison) -> N
 def _list(session: CorpusSession, result: Comparison, which: str) -> tuple[pd.DataFrame, str]:
     """The table, and what it is or why it is empty."""
     if which == "common":
-        table = headings.typical(result.typical.to_frame())
+        table = contrast.shares_table(result.typical.to_frame())
         return table, result.typical.summary if len(table) else result.typical.headline
     if which == "shifts":
-        table = headings.shifts(result.shifts(neighbours=False))
+        table = contrast.shifts_table(result.shifts(neighbours=False))
         return table, "Every tag whose partners differ between these places." if len(
             table
         ) else result.headline
     if which == "parents":
         diff = result.tree_diff()
-        return headings.parents(diff.changes), wording.agreement(diff)
+        return contrast.parents_table(diff.changes), contrast.describe_agreement(diff)
     overview = _overview(session, result.sample.settings)
-    table = headings.local_tags(overview.location_dependent_tags)
+    table = contrast.local_tags_table(overview.location_dependent_tags)
     about = "Tags whose partners differ most among the corpus's main cities, with the largest difference."
     return table, about if len(table) else overview.why_none
 

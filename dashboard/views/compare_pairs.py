@@ -3,8 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lsprof import Comparison, Locale, charts
-from lsprof.contrast import headings, similarity_intervals, wording
+from lsprof import Comparison, Locale, charts, contrast
 from lsprof.dashboard import panels, pickers, text, tree_panel, url
 from lsprof.geo import Region
 from lsprof.session import CorpusSession
@@ -22,7 +21,7 @@ def show(session: CorpusSession, result: Comparison, places: list[Region]) -> No
         is_searched = result.pairs_searched > 0
     if not is_searched:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.heading(headings.PAIRS)
+            text.heading(contrast.TITLES["pairs"])
             _report_button(result)
         text.plain(result.headline)
         return
@@ -35,10 +34,12 @@ def show(session: CorpusSession, result: Comparison, places: list[Region]) -> No
         tag, partners = _choose_pairs(session, result, places)
         locales = result.tree_locales(tag)
         colours = charts.place_colours(locale.name for locale in locales)
-        table = similarity_intervals(locales, [(tag, partner) for partner in partners], result.measure)
+        table = contrast.similarity_intervals(
+            locales, [(tag, partner) for partner in partners], result.measure
+        )
         with heading:
             panels.header(
-                f"What goes with {tag}, with 95% intervals", "similarity", table, headings.SIMILARITIES
+                f"What goes with {tag}, with 95% intervals", "similarity", table, contrast.SIMILARITY_HEADINGS
             )
         if partners:
             panels.chart(
@@ -82,9 +83,9 @@ def _choose_pairs(session: CorpusSession, result: Comparison, places: list[Regio
 def _lead(result: Comparison) -> None:
     table = result.differences
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.heading(f"{headings.PAIRS}: click one" if len(table) else headings.PAIRS)
+        text.heading(f"{contrast.TITLES['pairs']}: click one" if len(table) else contrast.TITLES["pairs"])
         if len(table):
-            panels.download("differences", lambda: wording.downloadable(table), "CSV")
+            panels.download("differences", lambda: contrast.pairs_table(table), "CSV")
         _report_button(result)
         if len(table) or result.only_tag:
             st.toggle("Only the tag chosen below", **url.bound("only"))
@@ -122,7 +123,7 @@ def _ranking(result: Comparison, tag: str, partners: list[str]) -> None:
 
     st.session_state["differences"] = {"selection": {"rows": rows, "columns": [], "cells": []}}
     st.dataframe(
-        wording.readable(shown),
+        contrast.readable_pairs(shown),
         hide_index=True,
         height=min(290, 38 + 28 * len(shown)),
         row_height=28,
@@ -132,23 +133,25 @@ def _ranking(result: Comparison, tag: str, partners: list[str]) -> None:
         selection_mode=["single-row", "single-cell"],
     )
     cut = f" The first {_MOST_ROWS} are shown; the CSV has all." if len(table) > _MOST_ROWS else ""
-    text.small(f"{result.summary}{cut} {wording.HOW_TO_READ}")
+    text.small(f"{result.summary}{cut} {contrast.PAIRS_KEY}")
 
 
 def _shares(result: Comparison, tag: str, partner: str, colours: dict[str, str]) -> None:
     shares = result.shares(tag, partner)
     title = f"How many have {partner}, with and without {tag}"
-    panels.header(title, "shares", shares, headings.pair_shares(tag, partner))
+    panels.header(title, "shares", shares, contrast.pair_headings(tag, partner))
     figure = charts.share_gaps(shares[shares["place"].isin(colours)], tag, colours)
     panels.chart("shares", figure, "The share of users with the partner, among the tag's users and the rest")
     rows = _rows_of(result.differences, [tag, partner])
     text.small(
-        wording.difference(rows.iloc[0]) if len(rows) else "This pair was not found to differ beyond chance."
+        contrast.describe_pair(rows.iloc[0])
+        if len(rows)
+        else "This pair was not found to differ beyond chance."
     )
 
 
 def _users(result: Comparison, tag: str, partner: str) -> None:
-    users = result.users_behind(tag, partner).rename(columns=headings.users_behind(tag, partner))
+    users = result.users_behind(tag, partner).rename(columns=contrast.user_headings(tag, partner))
     panels.header(f"The users with both {tag} and {partner}", "users", users)
     if users.empty:
         text.plain("There are none in these places.")

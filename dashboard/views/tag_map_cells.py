@@ -52,16 +52,15 @@ def leading(key: str) -> tuple[str, ...]:
 def draw(
     cells: pd.DataFrame,
     step: float,
-    fills: Sequence[list[int]],
+    colouring: charts.Colouring,
     labels: Sequence[str],
-    entries: list[charts.LegendEntry],
     bounds: maps.Bounds | None,
     **shown: object,
 ) -> None:
     """Draw the cells. A click opens Explore there, on what is `shown`."""
     data = [
         {"x": lon, "y": lat, "c": fill, "at": f"{lat:.4f}, {lon:.4f}", "label": layers.inert(label)}
-        for lat, lon, fill, label in zip(cells["lat"], cells["lon"], fills, labels, strict=True)
+        for lat, lon, fill, label in zip(cells["lat"], cells["lon"], colouring.fills, labels, strict=True)
     ]
     half = f"{step / 2:.6f}"
     corners = ", ".join(f"[x {east} {half}, y {north} {half}]" for east, north in ("--", "+-", "++", "-+"))
@@ -71,5 +70,5 @@ def draw(
         navigation.go("explore", at=leading(at), **shown)
 
     squares = layers.layer("SolidPolygonLayer", "cells", data, **look)
-    legend = charts.legend_colours(entries)
+    legend = colouring.key
     maps.draw("tag-map", [squares], bounds, explore, click_anywhere=False, height=MAP_HEIGHT, legend=legend)

@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lsprof import Surface, charts, tag_surface
-from lsprof.contrast import headings, local_partners
+from lsprof import Surface, charts, contrast, tag_surface
 from lsprof.dashboard import panels, pickers, text, url
 from lsprof.dashboard.views import tag_map_cells
 from lsprof.errors import InputError
@@ -30,7 +29,7 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
             ("surface", key, *partners), tag_surface, session.corpus, tag, partners, settings, measure
         )
 
-    usual = session.remember(("partners", key), local_partners, session.corpus, *key)
+    usual = session.remember(("partners", key), contrast.local_partners, session.corpus, *key)
     partners = pickers.tags_box(session, "Partners", usual, "partners", _MOST_PARTNERS)
     partners = [partner for partner in partners if partner != tag]
     if not partners:
@@ -44,10 +43,10 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
         return None
     if len(partners) > 1 and (pair := _colour_box(surface)) != tag:
         surface = surface_of([pair])
-    fills, entries = charts.cell_fills(surface), charts.surface_entries(surface)
-    opacity = np.array([fill[3] for fill in fills], float)
+    colouring = charts.colour_surface(surface)
+    opacity = np.array([fill[3] for fill in colouring.fills], float)
     place = tag_map_cells.look_at(session, surface.cells, opacity**3, settings)
-    _legend(surface, entries)
+    _legend(surface, colouring)
     with main:
         is_one = len(surface.partners) == 1
         title = (
@@ -55,14 +54,12 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
             if is_one
             else f"What {tag} goes with, place by place"
         )
-        panels.header(title, "tag-map", surface.cells, headings.CELLS)
+        panels.header(title, "tag-map", surface.cells, contrast.CELL_HEADINGS)
         if surface.cells.empty:
             text.notice("No place has five users with these tags, so the map is blank. Try a wider band.")
         labels = [_label(tag, cell) for cell in surface.cells.itertuples()]
         bounds = tag_map_cells.bounds_around(session, place, settings)
-        tag_map_cells.draw(
-            surface.cells, surface.step, fills, labels, entries, bounds, tag=tag, partners=partners
-        )
+        tag_map_cells.draw(surface.cells, surface.step, colouring, labels, bounds, tag=tag, partners=partners)
         text.small(
             "Click a cell to explore that place. Where it is blank, too few users nearby have these tags."
         )
@@ -71,7 +68,7 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
 
 def _colour_box(surface: Surface) -> str:
     """The partner whose pair to draw, or the tag itself for the contest of them all."""
-    tag, shares = surface.tag, charts.clear_winners(surface).value_counts(normalize=True)
+    tag, shares = surface.tag, surface.clear_winners.value_counts(normalize=True)
     pair = url.current().pair
     if pair is None:
         # A map in one colour says nothing, so it opens on that winner's own ups and downs.
@@ -95,7 +92,7 @@ def _label(tag: str, cell: Any) -> str:
     return f"Here, {tag} + {cell.partner}: {values}\n{users} users in the band have it{both}"
 
 
-def _legend(surface: Surface, entries: list[charts.LegendEntry]) -> None:
+def _legend(surface: Surface, colouring: charts.Colouring) -> None:
     if surface.cells.empty:
         return
     if len(surface.partners) == 1:
@@ -104,5 +101,5 @@ def _legend(surface: Surface, entries: list[charts.LegendEntry]) -> None:
         )
     else:
         text.plain("The most similar of the partners that have users there. Colour deepens with its lead.")
-    panels.chart("legend", charts.map_legend(entries), "The map's colours, with the number of cells of each")
+    panels.chart("legend", colouring.legend("cell"), "The map's colours, with the number of cells of each")
     text.small("The map describes and does not test. Compare says whether a difference is more than chance.")

@@ -6,8 +6,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lsprof import charts, tag_shares, typical
-from lsprof.contrast import headings, phrases, typical_wording
+from lsprof import charts, contrast, tag_shares, typical
 from lsprof.dashboard import layers, maps, navigation, panels, pickers, text
 from lsprof.dashboard.views import tag_map_cells
 from lsprof.dashboard.views.grouping import grouping_box
@@ -32,30 +31,30 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
 def _describe(row: Any, tag: str) -> str:
     if not row.out_of:
         return "no users"
-    interval = f"{phrases.percent(row.low)} to {phrases.percent(row.high)}"
-    return f"{row.users:,} of {phrases.counted(row.out_of, 'user')} with {tag} (95% interval: {interval})"
+    interval = f"{contrast.percent(row.low)} to {contrast.percent(row.high)}"
+    return f"{row.users:,} of {contrast.counted(row.out_of, 'user')} with {tag} (95% interval: {interval})"
 
 
-def _legend(tag: str, entries: list[charts.LegendEntry], noun: str) -> None:
+def _legend(tag: str, colouring: charts.Colouring, noun: str) -> None:
     text.plain("The share of users with {}", tag)
-    panels.chart("legend", charts.map_legend(entries, noun), f"The map's colours, with the {noun}s of each")
+    panels.chart("legend", colouring.legend(noun), f"The map's colours, with the {noun}s of each")
 
 
 def _cells(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
     found = session.remember(("tag shares", tag, settings), tag_shares, session.corpus, tag, settings)
     cells = found.cells
-    fills, entries = charts.share_fills(cells)
+    colouring = charts.colour_shares(cells)
     excess = np.maximum(cells["users"] - found.overall * cells["out_of"], 0).to_numpy()
     place = tag_map_cells.look_at(session, cells, excess, settings)
-    _legend(tag, entries, "cell")
-    text.small(f"Over the whole map, {phrases.percent(found.overall)} have it. {_SHRUNK}")
+    _legend(tag, colouring, "cell")
+    text.small(f"Over the whole map, {contrast.percent(found.overall)} have it. {_SHRUNK}")
     with main:
-        panels.header(f"Where {tag} is common", "tag-map", cells, headings.SHARES)
+        panels.header(f"Where {tag} is common", "tag-map", cells, contrast.SHARE_HEADINGS)
         if cells.empty:
             text.notice("No cell has five users with a point. Try a wider band, or map by country or state.")
         labels = [_describe(row, tag) for row in cells.itertuples()]
         bounds = tag_map_cells.bounds_around(session, place, settings)
-        tag_map_cells.draw(cells, found.step, fills, labels, entries, bounds, tag=tag)
+        tag_map_cells.draw(cells, found.step, colouring, labels, bounds, tag=tag)
         text.small("Click a cell to explore that place. A cell with under five users is left blank.")
     return place
 
@@ -66,7 +65,7 @@ def _areas(
     with st.spinner("Counting every area"):
         result = session.remember(("typical", by, settings), typical, session.corpus, None, settings, by=by)
     shares, regions = result.shares(tag), result.sample.regions
-    fills, entries = charts.share_fills(shares)
+    colouring = charts.colour_shares(shares)
     rows = list(shares.itertuples())
     place = pickers.place_box(
         session, "Selected", regions[int(shares["low"].fillna(0).argmax())] or regions[0]
@@ -79,11 +78,11 @@ def _areas(
         "explore", "Explore this place", at=tag_map_cells.leading(pickers.place_key(place)), tag=tag
     )
     panels.show_places(regions, settings)
-    _legend(tag, entries, "area")
+    _legend(tag, colouring, "area")
     text.small(" ".join([_SHRUNK, *result.notes]))
     with main:
-        panels.header(f"Where {tag} is common, by {by}", "tag-map", headings.typical(shares))
-        text.plain(typical_wording.of_one_tag(shares, result.sample.names))
+        panels.header(f"Where {tag} is common, by {by}", "tag-map", contrast.shares_table(shares))
+        text.plain(contrast.describe_tag(shares, result.sample.names))
         # Where names would overlap, those of the higher shares are shown.
         order = [
             row for row in np.argsort(-shares["low"].fillna(0).to_numpy(), kind="stable") if regions[row]
@@ -93,10 +92,10 @@ def _areas(
             [regions[row] for row in order],
             settings,
             {place.name: charts.BLUE} if place else {},
-            {regions[row].name: fills[row] for row in order},
+            {regions[row].name: colouring.fills[row] for row in order},
             {regions[row].name: f"{rows[row].place}: {_describe(rows[row], tag)}" for row in order},
         )
-        legend, height = charts.legend_colours(entries), tag_map_cells.MAP_HEIGHT
+        legend, height = colouring.key, tag_map_cells.MAP_HEIGHT
         bounds = maps.whole(session)
         maps.draw(
             "tag-map", drawn, bounds, pickers.move_to, click_anywhere=False, height=height, legend=legend

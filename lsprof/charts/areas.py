@@ -1,17 +1,17 @@
 """A map of named places that needs no base map, for reports and notebooks."""
 
-from itertools import cycle
-
 import numpy as np
 import plotly.graph_objects as go
 
-from lsprof.charts.style import FAINT, GREY, figure, plain, rgb
-from lsprof.charts.surface import PARTNER_COLOURS, LegendEntry, css_colour, share_fills
-from lsprof.contrast.typical import THIN_USERS, Typical
+from lsprof.charts.colouring import Colouring, colour_leading_tags, colour_shares, css_colour
+from lsprof.charts.style import GREY, figure, plain
+from lsprof.contrast.typical import Typical
 
-_WIDTH, _HEIGHT = 1000, 760
-_LETTER_WIDTH, _LINE_HEIGHT = 5.4, 12
-_THIN, _PLAIN, _OTHER = [*rgb(GREY), 25], [*rgb(GREY), 80], [240, 228, 66, 150]
+# In pixels.
+_WIDTH = 1000
+_HEIGHT = 760
+_LETTER_WIDTH = 5.4
+_LINE_HEIGHT = 12
 
 
 def area_map(typical: Typical, tag: str | None = None) -> go.Figure:
@@ -27,7 +27,7 @@ def area_map(typical: Typical, tag: str | None = None) -> go.Figure:
     -------
     plotly.graph_objects.Figure
     """
-    fills, captions, entries = leading_fills(typical) if tag is None else _by_share(typical, tag)
+    (fills, entries), captions = _colours_and_captions(typical, tag)
     sample = typical.sample
     chart = figure(_HEIGHT, xaxis={"visible": False}, yaxis={"visible": False}, showlegend=True)
     labels = []
@@ -40,7 +40,7 @@ def area_map(typical: Typical, tag: str | None = None) -> go.Figure:
         look = {"showlegend": False, "hoverinfo": "text", "text": "<br>".join(map(plain, lines))}
         if outline:
             x, y = _path(outline["coordinates"])
-            look |= {"fillcolor": css_colour(fill), "line": {"color": FAINT, "width": 1}}
+            look |= {"fillcolor": css_colour(fill), "line": {"color": GREY, "width": 0.7}}
             chart.add_scatter(x=x, y=y, mode="lines", fill="toself", **look)
         else:
             marker = {"color": css_colour(fill), "size": 14}
@@ -52,24 +52,12 @@ def area_map(typical: Typical, tag: str | None = None) -> go.Figure:
     return _named(chart, labels) if labels else chart
 
 
-def _by_share(typical: Typical, tag: str) -> tuple[list[list[int]], list[str], list[LegendEntry]]:
+def _colours_and_captions(typical: Typical, tag: str | None) -> tuple[Colouring, list[str]]:
+    if tag is None:
+        leading = typical.leading_tags
+        return colour_leading_tags(typical), [leading.get(place, "") for place in typical.users]
     shares = typical.shares(tag)
-    fills, entries = share_fills(shares)
-    return fills, [f"{row.users:,} of {row.out_of:,}" for row in shares.itertuples()], entries
-
-
-def leading_fills(typical: Typical) -> tuple[list[list[int]], list[str], list[LegendEntry]]:
-    """Each place's RGBA and its most distinctive tag, and the legend."""
-    leading = typical.to_frame().groupby("place", sort=False)["tag"].first()
-    commonest = leading.value_counts().index[: len(PARTNER_COLOURS)]
-    colours = {tag: [*rgb(colour), 150] for tag, colour in zip(commonest, cycle(PARTNER_COLOURS))}
-    fills = [
-        colours.get(leading[place], _OTHER) if place in leading else _THIN if users < THIN_USERS else _PLAIN
-        for place, users in typical.users.items()
-    ]
-    rest = [("another tag", _OTHER), ("nothing typical", _PLAIN), (f"under {THIN_USERS} users", _THIN)]
-    entries = [LegendEntry(label, fill, fills.count(fill)) for label, fill in [*colours.items(), *rest]]
-    return fills, [leading.get(place, "") for place in typical.users], entries
+    return colour_shares(shares), [f"{row.users:,} of {row.out_of:,}" for row in shares.itertuples()]
 
 
 def _path(polygons: list) -> np.ndarray:

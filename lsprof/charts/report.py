@@ -54,15 +54,23 @@ def comparison_report(result: Comparison) -> str:
     str
     """
     tag, settings = result.only_tag, result.sample.settings
-    parts = [*_typical(result.typical, tag), heading(headings.PAIRS), paragraph(result.headline, "lead")]
+    parts = [
+        *_typical(result.typical, tag),
+        heading(headings.TITLES["pairs"]),
+        paragraph(result.headline, "lead"),
+    ]
     if len(result.differences):
         parts += _pairs(result)
     shifts, diff = result.shifts(neighbours=False), result.tree_diff()
     changes = diff.changes
     if tag is not None:
         shifts, changes = shifts[shifts["tag"] == tag], changes[changes["tag"] == tag]
-    parts += [heading(headings.SHIFTS), table(headings.shifts(shifts))]
-    parts += [heading(headings.PARENTS), paragraph(wording.agreement(diff)), table(headings.parents(changes))]
+    parts += [heading(headings.TITLES["shifts"]), table(headings.shifts_table(shifts))]
+    parts += [
+        heading(headings.TITLES["parents"]),
+        paragraph(wording.describe_agreement(diff)),
+        table(headings.parents_table(changes)),
+    ]
     method = f"Shrinkage {settings.shrink:g}, similarity {result.measure}, tree builder {result.builder}."
     return _report(result.sample, tag, [*parts, *_method([*result.notes, method])])
 
@@ -79,19 +87,23 @@ def _report(sample: Sample, tag: str | None, parts: list[Part]) -> str:
 
 
 def _method(notes: list[str]) -> list[Part]:
-    return [heading(headings.COUNTED), *map(paragraph, notes)]
+    return [heading("Who was counted"), *map(paragraph, notes)]
 
 
 def _typical(typical: Typical, tag: str | None) -> list[Part]:
     if tag is not None:
         shares = typical.shares(tag)
-        lead = typical_wording.of_one_tag(shares, typical.sample.names)
-        return [heading(headings.TYPICAL), paragraph(lead, "lead"), table(headings.typical(shares))]
-    parts: list[Part] = [heading(headings.TYPICAL), paragraph(typical.headline, "lead")]
+        lead = typical_wording.describe_tag(shares, typical.sample.names)
+        return [
+            heading(headings.TITLES["common"]),
+            paragraph(lead, "lead"),
+            table(headings.shares_table(shares)),
+        ]
+    parts: list[Part] = [heading(headings.TITLES["common"]), paragraph(typical.headline, "lead")]
     if len(found := typical.to_frame()):
         chart, key = typical_chart(typical)
-        parts += [chart, paragraph(f"{key} {typical.summary} {typical_wording.HOW_TO_READ}")]
-        parts.append(table(headings.typical(found)))
+        parts += [chart, paragraph(f"{key} {typical.summary} {typical_wording.TYPICAL_KEY}")]
+        parts.append(table(headings.shares_table(found)))
     return parts
 
 
@@ -104,9 +116,9 @@ def _pairs(result: Comparison) -> list[Part]:
     method = (result.measure, result.builder)
     colours = place_colours(locale.name for locale in locales)
     parts: list[Part] = [
-        paragraph(f"{result.summary} {wording.HOW_TO_READ}"),
+        paragraph(f"{result.summary} {wording.PAIRS_KEY}"),
         difference_intervals(found.head(_CHARTED_PAIRS), colours),
-        table(wording.readable(found)),
+        table(wording.readable_pairs(found)),
         heading("Their similarities, with 95% intervals"),
         similarity_bars(similarity_intervals(locales, pairs, result.measure), colours),
     ]

@@ -14,7 +14,7 @@ _LARGEST_LOG_RATIO = 3
 _SCALE = [[0, "rgba(0, 114, 178, 0.55)"], [0.5, "rgba(138, 143, 152, 0.06)"], [1, "rgba(213, 94, 0, 0.8)"]]
 
 
-def leading_tags(typical: Typical, count: int) -> pd.DataFrame:
+def _in_turns(typical: Typical, count: int) -> pd.DataFrame:
     """Up to `count` findings with different tags: each place's first, then each one's second, and so on."""
     table = typical.to_frame()
     turns = table.assign(turn=table.groupby("place").cumcount()).sort_values(
@@ -48,7 +48,7 @@ def typical_heat_map(typical: Typical, tags: int = 24, places: int = 60) -> go.F
     -------
     plotly.graph_objects.Figure
     """
-    columns = leading_tags(typical, whole_number("tags", tags))["tag"].tolist()
+    columns = _in_turns(typical, whole_number("tags", tags))["tag"].tolist()
     shares = typical.shares(columns).query("out_of > 0")
     has_finding = shares.groupby("place", sort=False)["typical"].any()
     if len(has_finding) > _FEW_PLACES and has_finding.any():
@@ -111,7 +111,7 @@ def distinctive_tags(typical: Typical, tags: int = 14, colours: dict[str, str] |
     -------
     plotly.graph_objects.Figure
     """
-    leading = leading_tags(typical, whole_number("tags", tags))
+    leading = _in_turns(typical, whole_number("tags", tags))
     shares = typical.shares(leading["tag"]).query("out_of > 0")
     shares = shares.assign(row=pd.Index(leading["tag"]).get_indexer(shares["tag"]))
     colours = colours or place_colours(typical.users)
@@ -146,7 +146,20 @@ def distinctive_tags(typical: Typical, tags: int = 14, colours: dict[str, str] |
 
 
 def typical_chart(typical: Typical, colours: dict[str, str] | None = None) -> tuple[go.Figure, str]:
-    """The chart that suits the number of places, and how to read it."""
+    """Draw `distinctive_tags` for two places, and `typical_heat_map` for more.
+
+    Parameters
+    ----------
+    typical : Typical
+    colours : dict, optional
+        A colour for each of two places.
+
+    Returns
+    -------
+    figure : plotly.graph_objects.Figure
+    key : str
+        How to read it.
+    """
     if len(typical.users) == 2:
         return distinctive_tags(
             typical, colours=colours

@@ -91,11 +91,11 @@ def _table(
         return result.more_common, f"{typical.headline}\n{typical.summary}", typical.headline
     if show in ("parents", "agreement"):
         diff = result.tree_diff(resamples)
-        sentence = wording.agreement(diff)
+        sentence = wording.describe_agreement(diff)
         return diff.changes if show == "parents" else diff.agreement, sentence, sentence
     table = result.shifts() if show == "shifts" else result.differences
     if show == "pairs" and is_text:
-        table = wording.readable(table)
+        table = wording.readable_pairs(table)
     return table, f"{result.headline}\n{result.summary}", result.headline
 
 

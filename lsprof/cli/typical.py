@@ -66,7 +66,7 @@ def typical(
     result = lsprof.typical(corpus, at, settings, by=by, fdr=fdr, count_repeats=count_repeats)
     table = result.to_frame() if tag is None else result.shares(tag)
     if tag is not None:
-        note(typical_wording.of_one_tag(table, result.sample.names))
+        note(typical_wording.describe_tag(table, result.sample.names))
     elif len(table):
         note(f"{result.headline}\n{result.summary}")
     note("\n".join(result.notes))

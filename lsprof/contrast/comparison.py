@@ -28,6 +28,11 @@ class Comparison:
     """What differs between places, as `lsprof.compare` returns it. Each part is worked out on first use.
 
     Tests, similarities and trees all rest on the same users: those of `sample`.
+
+    Attributes
+    ----------
+    only_tag : str or None
+        The tag that `about` has narrowed it to.
     """
 
     _analysis: Analysis
@@ -37,7 +42,9 @@ class Comparison:
         return f"<Comparison on {self.corpus.title}: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        return tables.to_html(f"{self.corpus.title}: {self.headline}", wording.readable(self.differences))
+        return tables.to_html(
+            f"{self.corpus.title}: {self.headline}", wording.readable_pairs(self.differences)
+        )
 
     @property
     def sample(self) -> Sample:
@@ -106,7 +113,7 @@ class Comparison:
     def headline(self) -> str:
         """The strongest real difference between pairs in plain words, or why there is none."""
         if len(table := self.differences):
-            return wording.difference(table.iloc[0])
+            return wording.describe_pair(table.iloc[0])
         return wording.no_difference(self.sample, self.pairs_searched, self.only_tag)
 
     @property

@@ -27,16 +27,24 @@ from lsprof.geo.grid import grid_cells
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
 
+_CLEAR_LEAD = 0.05
 _MOST_GROUPS = 5000
 _CELLS_AT_ONCE = 64
 
 
 class Surface(NamedTuple):
-    """`cells` has a row for each cell with enough evidence; each is `step` degrees high and wide.
+    """A tag's similarity to its partners over the map, as `lsprof.tag_surface` returns it.
 
-    Its columns are `lat`, `lon`, the winning `partner`, its `similarity`, `global_similarity` and `lead` over
-    the next, and the users in the band who carry the tag (`users`) or it and the partner (`both`). Counts
-    below five are missing.
+    Attributes
+    ----------
+    tag : str
+    partners : list of str
+    cells : DataFrame
+        A row for each cell with enough evidence: `lat`, `lon`, the winning `partner`, its `similarity`,
+        `global_similarity` and `lead` over the next, and the users in the band who carry the tag (`users`) or
+        it and the partner (`both`). Counts below five are missing.
+    step : float
+        A cell's height and width in degrees.
     """
 
     tag: str
@@ -46,6 +54,11 @@ class Surface(NamedTuple):
 
     def _repr_html_(self) -> str:
         return tables.to_html(f"Where {self.tag} goes with {', '.join(self.partners)}", self.cells)
+
+    @property
+    def clear_winners(self) -> pd.Series:
+        """Each cell's `partner`, or nothing where its lead is under 0.05."""
+        return self.cells["partner"].where(self.cells["lead"] >= _CLEAR_LEAD)
 
     @property
     def nbytes(self) -> int:

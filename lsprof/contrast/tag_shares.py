@@ -17,10 +17,18 @@ from lsprof.settings import Settings
 
 
 class TagShares(NamedTuple):
-    """`cells` has a row for each cell with five users; each is `step` degrees high and wide.
+    """One tag's share of users over the map, as `lsprof.tag_shares` returns it.
 
-    Its columns are `lat` and `lon`; the `users` there with the tag, `out_of` how many; their `share`, shrunk
-    toward the `overall` one, with its 95% interval `low` to `high`; and whether the cell is `thin`.
+    Attributes
+    ----------
+    tag : str
+    cells : DataFrame
+        A row for each cell with five users: `lat` and `lon`; the `users` there with the tag, `out_of` how
+        many; their shrunk `share`, with its 95% interval `low` to `high`; and whether the cell is `thin`.
+    step : float
+        A cell's height and width in degrees.
+    overall : float
+        The share over the whole map.
     """
 
     tag: str

@@ -73,6 +73,12 @@ class Typical:
         """Who was counted, who was set aside, and what is still assumed."""
         return sample_notes.describe(self.sample)
 
+    @property
+    def leading_tags(self) -> dict[str, str]:
+        """The most distinctive tag of each place that has one."""
+        first = self.to_frame().drop_duplicates("place")
+        return dict(zip(first["place"], first["tag"], strict=True))
+
     def to_frame(self) -> pd.DataFrame:
         """The findings, place by place, with each place's most distinctive tag first.
 

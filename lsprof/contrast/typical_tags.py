@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
+from scipy.special import comb
 
 from lsprof import progress
 from lsprof.contrast.counting import MIN_USERS
@@ -38,18 +39,33 @@ def find_typical(carriers: csr_array, sizes: np.ndarray, fdr: float) -> tuple[pd
     tests = len(tested) * int(np.count_nonzero(pooled >= MIN_USERS))
     # The tests that are not in the table have p-values too large to lower any q-value of a finding.
     p_values = table.pop("p_value").to_numpy().clip(SMALLEST_P)
-    table["q_value"] = q_values(p_values, p_values * tests)
+    table["q_value"] = q_values(p_values, _expected_by_chance(p_values, sizes[tested] / sizes.sum(), pooled))
     table = table[table["q_value"] <= fdr]
     return table.sort_values(["place", "strength", "tag"], ascending=[True, False, True]), tests
+
+
+def _expected_by_chance(p_values: np.ndarray, place_shares: np.ndarray, pooled: np.ndarray) -> np.ndarray:
+    """At most how many tests would reach each p-value if nothing were typical.
+
+    This is less than their number times p: a rare tag seldom has five users in a small place at all.
+    """
+    totals, tags = np.unique(pooled[pooled >= MIN_USERS], return_counts=True)
+    chances = np.outer(place_shares**MIN_USERS, comb(totals, MIN_USERS)).ravel()
+    order = np.argsort(chances)
+    chances, tests = chances[order], np.tile(tags, len(place_shares))[order]
+    below = np.searchsorted(chances, p_values)
+    from_unlikely = np.append(0, np.cumsum(chances * tests))[below]
+    from_the_rest = p_values * (tests.sum() - np.append(0, np.cumsum(tests))[below])
+    return np.maximum(from_unlikely + from_the_rest, p_values)
 
 
 def _test_place(
     place: int, users: np.ndarray, size: int, other_users: np.ndarray, others: int
 ) -> dict[str, np.ndarray]:
-    """Test the tags that five users here carry and that are ahead, once extra labelling is taken off."""
+    """Test the tags that, once extra labelling is taken off, have five users here and are ahead."""
     elsewhere = other_users / max(others, 1)
     level = np.round(size * at_equal_labelling(users / size, elsewhere))
-    tags = np.flatnonzero((users >= MIN_USERS) & (level / size > elsewhere))
+    tags = np.flatnonzero((level >= MIN_USERS) & (level / size > elsewhere))
     return {
         "place": np.full(len(tags), place),
         "tag": tags,

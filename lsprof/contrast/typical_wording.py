@@ -9,7 +9,7 @@ from lsprof.contrast.groups import ELSEWHERE
 from lsprof.contrast.phrases import counted, false_discoveries, inside, listed, percent, sizes
 
 _PLACES_NAMED = 5
-HOW_TO_READ = (
+TYPICAL_KEY = (
     "A place's share leans toward the others' where it has few users; its interval is the 95% one. "
     "A tag is typical only if it stays ahead once the place's extra labelling is taken off."
 )
@@ -62,7 +62,7 @@ def summary(found: int, places: int, tests: int, fdr: float) -> str:
     )
 
 
-def of_one_tag(shares: pd.DataFrame, names: Sequence[str]) -> str:
+def describe_tag(shares: pd.DataFrame, names: Sequence[str]) -> str:
     """Where the tag of `Typical.shares` is typical, beginning with its highest share."""
     found = shares[shares["typical"]].sort_values("low", ascending=False, kind="stable")
     if found.empty:

@@ -10,7 +10,7 @@ from lsprof.contrast.phrases import capitalised, counted, false_discoveries, ins
 from lsprof.contrast.tree_diff import TreeDiff
 from lsprof.geo import Place
 
-HOW_TO_READ = (
+PAIRS_KEY = (
     "“7/9 vs 20%” means that of 9 users there with the tag 7 have the partner, as do 20% of the others. "
     "The difference, with its 95% interval, is the log ratio of the two odds ratios: 0.7 is twice as strong "
     "a tie, and 2.3 ten times. "
@@ -57,7 +57,7 @@ def evidence(row: pd.Series) -> str:
     )
 
 
-def difference(row: pd.Series) -> str:
+def describe_pair(row: pd.Series) -> str:
     return f"{claim(row)} {evidence(row)}"
 
 
@@ -90,7 +90,7 @@ def summary(found: int, searched: int, fdr: float, tag: str | None, places: int)
     return f"{pairs}, in {counted(searched, 'test')}{sides}. {false_discoveries(fdr)}"
 
 
-def agreement(diff: TreeDiff) -> str:
+def describe_agreement(diff: TreeDiff) -> str:
     """How far the trees agree, beside what chance gives."""
     table, changes = diff.agreement.dropna(), diff.changes
     if table.empty:
@@ -110,7 +110,7 @@ def agreement(diff: TreeDiff) -> str:
     )
 
 
-def readable(differences: pd.DataFrame) -> pd.DataFrame:
+def readable_pairs(differences: pd.DataFrame) -> pd.DataFrame:
     """`Comparison.differences` with rows that read as sentences, under the headings that people see."""
     said = as_said(differences)
 
@@ -134,8 +134,8 @@ def readable(differences: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def downloadable(differences: pd.DataFrame) -> pd.DataFrame:
-    """`readable`, with every number in a column of its own."""
+def pairs_table(differences: pd.DataFrame) -> pd.DataFrame:
+    """`readable_pairs`, with every number in a column of its own."""
     said = as_said(differences)
     headings = {"tag_a": "tag", "relation": "relation", "tag_b": "partner"}
     for side, where in (("more", "there"), ("than", "in the other")):

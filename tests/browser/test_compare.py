@@ -36,7 +36,7 @@ def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
 
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
-    expected = wording.downloadable(result.differences)
+    expected = wording.pairs_table(result.differences)
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected, check_dtype=False)
 
     other = visit(page.context.new_page(), page.url)

@@ -60,7 +60,7 @@ def test_one_tags_report_keeps_the_whole_searchs_shifts_and_names_the_tag(wikida
 
 def test_changed_parents_are_counted_as_tags(six):
     diff = six.tree_diff(1)
-    assert f"Tags that change parent: {diff.changes['tag'].nunique():,};" in wording.agreement(diff)
+    assert f"Tags that change parent: {diff.changes['tag'].nunique():,};" in wording.describe_agreement(diff)
 
 
 def test_a_rows_q_value_is_that_of_its_own_places(six):
@@ -75,7 +75,7 @@ def test_tags_that_are_apart_in_both_places_are_not_said_to_go_together(six):
     assert len(apart) and set(apart["relation"]) == {"avoids"}
     row = apart.iloc[0]
     assert f"avoid each other more in {row['weaker_in']} than" in wording.claim(row)
-    assert wording.readable(apart)["more in"].tolist() == apart["weaker_in"].tolist()
+    assert wording.readable_pairs(apart)["more in"].tolist() == apart["weaker_in"].tolist()
 
 
 def test_more_than_six_places_are_each_compared_with_the_others(demo):

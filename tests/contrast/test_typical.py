@@ -116,7 +116,7 @@ def test_the_charts_show_the_findings(cuisines):
     assert sum(map(bool, lsprof.charts.typical_heat_map(result).data[0].text)) == len(result.to_frame())
     two = lsprof.typical(cuisines, ["Houston", "Denver"])
     assert list(lsprof.charts.distinctive_tags(two).layout.yaxis.ticktext) == two.to_frame()["tag"].tolist()
-    fills, legend = lsprof.charts.share_fills(result.shares("taco"))
+    fills, legend = lsprof.charts.colour_shares(result.shares("taco"))
     assert fills[2] == legend[-1].fill != fills[1] != fills[0] and legend[-1].label == "under 20 users"
 
 
