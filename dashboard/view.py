@@ -83,7 +83,7 @@ class View:
     listing: str | None = parameter(None, name="list", choices=("shifts", "common", "parents", "tags"))
 
     # Tag map
-    show: str | None = parameter(None, choices=("share", "partners"))
+    show: str | None = parameter(None, choices=("areas", "cells", "partners"))
     pair: str | None = parameter(None, follows=("data", "tag"))
 
     # Profile

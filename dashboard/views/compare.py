@@ -22,7 +22,8 @@ def show() -> None:
     with where:
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             with st.container():
-                by = grouping_box(session, "Compare", "The places below")
+                has_areas = view.at is None and bool(session.geography.areas)
+                by = grouping_box(session, "Compare", has_areas, "The places below")
             controls.expert_settings(settings, with_method=True)
         places = [] if by else _places(session, settings)
     key = ("comparison", tuple(places), by, settings, settings.unit, view.measure, view.builder)

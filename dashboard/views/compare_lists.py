@@ -13,9 +13,8 @@ from lsprof.settings import Settings
 
 _MOST_ROWS = 500
 _LISTS = ("common", "shifts", "parents", "tags")
-_SHARES = ("share", "share from", "share up to", "elsewhere", "stability there", "stability in the other")
 _SIZE = st.column_config.NumberColumn(format="%.1f")
-_FORMATS = dict.fromkeys(_SHARES, st.column_config.NumberColumn(format="percent"))
+_FORMATS = dict.fromkeys(contrast.PERCENTAGES, st.column_config.NumberColumn(format="percent"))
 _FORMATS |= {"shift": _SIZE, "difference": _SIZE, "q-value": Q_VALUE}
 
 
@@ -47,7 +46,7 @@ def _single_tags(session: CorpusSession, key: Hashable, result: Comparison) -> N
     )
     text.small(about + cut)
     if len(table):
-        shown = table.head(_MOST_ROWS).round(dict.fromkeys(_SHARES, 3))
+        shown = table.head(_MOST_ROWS).round(dict.fromkeys(contrast.PERCENTAGES, 3))
         height = min(346, 38 + 28 * len(shown))
         st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=_FORMATS)
 

@@ -12,7 +12,7 @@ _TREES_ACROSS = 3
 _MOST_PARTNERS = 4
 _MOST_ROWS = 500
 Q_VALUE = st.column_config.NumberColumn(
-    format="%.0e", help="The share of chance findings to expect among those this clear."
+    format="%.2g", help="The share of chance findings to expect among those this clear."
 )
 
 

@@ -2,25 +2,29 @@
 
 import streamlit as st
 
-from lsprof.dashboard import text, url
+from lsprof.dashboard import pickers, text, url
 from lsprof.session import CorpusSession
 
 
-def grouping_box(session: CorpusSession, label: str, none: str | None) -> str | None:
-    """The view's `by`. `none` is what to call the choice of no kind, where there is one."""
-    groupings = session.remember("groupings", session.corpus.positions.groupings)
-    by = url.current().by
-    if by is not None and by not in groupings:
-        by = next((each for each in groupings if each.lower() == by.lower()), None)
-        if by is None:
-            text.notice(f"This corpus has no places by “{url.current().by}”.")
-    by = by or (None if none else groupings[0])
-    widget = url.bound("by", by or "")
-    widget["on_change"] = lambda: url.change(by=st.session_state[widget["key"]] or None)
+def grouping_box(session: CorpusSession, label: str, by_default: bool, none: str | None = None) -> str | None:
+    """The view's `by` or, `by_default`, the corpus's first grouping. `none` names the choice of no kind."""
+    groupings, view = session.remember("groupings", session.corpus.positions.groupings), url.current()
+    by = next((each for each in groupings if view.by and each.casefold() == view.by.casefold()), None)
+    if view.by and not by:
+        text.notice(f"This corpus has no places by “{view.by}”.")
+    if by_default and groupings:
+        by = by or groupings[0]
+
+    def choose() -> None:
+        if chosen := st.session_state["widget-by"]:
+            url.change(by=chosen)
+        else:  # naming the places keeps the default grouping from coming back
+            url.change(by=None, at=view.at or [*map(pickers.place_key, session.example().places)])
+
     st.selectbox(
         label,
         ["", *groupings] if none else groupings,
         format_func=lambda each: f"Every {each}" if each else none,
-        **widget,
+        **url.bound("by", by or ("" if none else None)) | {"on_change": choose},
     )
     return by

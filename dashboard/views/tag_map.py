@@ -2,12 +2,18 @@
 
 import streamlit as st
 
-from lsprof.dashboard import controls, pickers, url
+from lsprof.dashboard import controls, experts_panel, pickers, text, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import tag_map_partners, tag_map_shares
+from lsprof.errors import InputError
 from lsprof.session import CorpusSession
 
-_KINDS = {"share": "Where it is common", "partners": "What it goes with"}
+_KINDS = {"areas": "By area", "cells": "By cell", "partners": "What it goes with"}
+_MAPS = {
+    "areas": tag_map_shares.show_areas,
+    "cells": tag_map_shares.show_cells,
+    "partners": tag_map_partners.show,
+}
 
 
 def show() -> None:
@@ -28,12 +34,19 @@ def show() -> None:
             label_visibility="collapsed",
             **url.bound("show", kind),
         )
-        draw = tag_map_shares.show if kind == "share" else tag_map_partners.show
-        draw(session, tag, settings, main)
+        try:
+            place = _MAPS[kind](session, tag, settings, main)
+        except InputError as error:
+            with main:
+                text.notice(str(error))
+            return
+    with main:
+        experts_panel.draw(session, tag, place, settings)
 
 
 def _usual_kind(session: CorpusSession) -> str:
-    """Partners, where the corpus can show them and no areas are asked for."""
-    corpus = session.corpus
-    has_pairs = corpus.tags_per_user.mean() >= 2 and corpus.positions.located.mean() > 0.5
-    return "partners" if has_pairs and url.current().by is None else "share"
+    """Areas, where the view or the corpus has some; else partners, where users have enough tags."""
+    view = url.current()
+    if view.by or (session.geography.areas and not view.pair):
+        return "areas"
+    return "partners" if session.corpus.tags_per_user.mean() >= 2 else "cells"

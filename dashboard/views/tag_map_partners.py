@@ -33,14 +33,9 @@ def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenera
     partners = pickers.tags_box(session, "Partners", usual, "partners", _MOST_PARTNERS)
     partners = [partner for partner in partners if partner != tag]
     if not partners:
-        text.notice(f"Choose a partner for {tag}." if usual else f"Nobody has {tag} with another tag.")
-        return None
-    try:
-        with st.spinner("Working out every cell"):
-            surface = surface_of(partners)
-    except InputError as error:
-        text.notice(str(error))
-        return None
+        raise InputError(f"Choose a partner for {tag}." if usual else f"Nobody has {tag} with another tag.")
+    with st.spinner("Working out every cell"):
+        surface = surface_of(partners)
     if len(partners) > 1 and (pair := _colour_box(surface)) != tag:
         surface = surface_of([pair])
     colouring = charts.colour_surface(surface)

@@ -18,16 +18,6 @@ from lsprof.settings import Settings
 _SHRUNK = "A small place's share leans toward the others'."
 
 
-def show(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
-    """Draw the controls here and the map in `main`; return the place that is chosen."""
-    by = grouping_box(session, "Map by", "Cells" if session.geography.has_points else None)
-    try:
-        return _areas(session, tag, by, settings, main) if by else _cells(session, tag, settings, main)
-    except InputError as error:
-        text.notice(str(error))
-        return None
-
-
 def _describe(row: Any, tag: str) -> str:
     if not row.out_of:
         return "no users"
@@ -40,7 +30,8 @@ def _legend(tag: str, colouring: charts.Colouring, noun: str) -> None:
     panels.chart("legend", colouring.legend(noun), f"The map's colours, with the {noun}s of each")
 
 
-def _cells(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
+def show_cells(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
+    """Draw the controls here and the map in `main`; return the place in view."""
     found = session.remember(("tag shares", tag, settings), tag_shares, session.corpus, tag, settings)
     cells = found.cells
     colouring = charts.colour_shares(cells)
@@ -59,9 +50,11 @@ def _cells(session: CorpusSession, tag: str, settings: Settings, main: DeltaGene
     return place
 
 
-def _areas(
-    session: CorpusSession, tag: str, by: str, settings: Settings, main: DeltaGenerator
-) -> Region | None:
+def show_areas(session: CorpusSession, tag: str, settings: Settings, main: DeltaGenerator) -> Region | None:
+    """Draw the controls here and the map in `main`; return the place that is selected."""
+    by = grouping_box(session, "Map by", by_default=True)
+    if by is None:
+        raise InputError("No user of this corpus is in a named area.")
     with st.spinner("Counting every area"):
         result = session.remember(("typical", by, settings), typical, session.corpus, None, settings, by=by)
     shares, regions = result.shares(tag), result.sample.regions
@@ -72,8 +65,8 @@ def _areas(
     )
     if place in regions:
         row = rows[regions.index(place)]
-        verdict = "typical of it" if row.typical else "not typical of it beyond chance"
-        text.plain("{}: {}. That is {}.", row.place, _describe(row, tag), verdict)
+        verdict = "The tag is typical of it." if row.typical else "The tag is not shown to be typical of it."
+        text.plain(f"{{}}: {text.literal(_describe(row, tag))}. {verdict}", row.place)
     navigation.link(
         "explore", "Explore this place", at=tag_map_cells.leading(pickers.place_key(place)), tag=tag
     )

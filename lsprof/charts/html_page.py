@@ -7,6 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from lsprof.contrast import PERCENTAGES, percent
+
 Part = str | go.Figure
 
 _MOST_ROWS = 500
@@ -33,7 +35,11 @@ def paragraph(words: str, kind: str = "small") -> str:
 def table(frame: pd.DataFrame) -> str:
     if frame.empty:
         return paragraph("There are none.")
-    rows = frame.head(_MOST_ROWS).to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
+    shown = frame.head(_MOST_ROWS)
+    shown = shown.assign(
+        **{name: shown[name].map(percent, "ignore") for name in PERCENTAGES if name in shown}
+    )
+    rows = shown.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
     cut = f"The first {_MOST_ROWS} of {len(frame):,} rows; the CSV export has them all."
     return f'<div class="table">{rows}</div>' + (paragraph(cut) if len(frame) > _MOST_ROWS else "")
 

@@ -9,9 +9,16 @@ from lsprof.charts.style import FAINT, GREY, figure, place_colours, plain, rows_
 from lsprof.contrast.phrases import percent
 from lsprof.contrast.typical import Typical
 
+# Where there are few findings, the commonest tags and the first places make up these numbers.
+_FEW_TAGS = 12
 _FEW_PLACES = 15
 _LARGEST_LOG_RATIO = 3
-_SCALE = [[0, "rgba(0, 114, 178, 0.55)"], [0.5, "rgba(138, 143, 152, 0.06)"], [1, "rgba(213, 94, 0, 0.8)"]]
+_SCALE = [
+    [0, "rgba(0, 114, 178, 0.6)"],
+    [0.499, "rgba(0, 114, 178, 0.04)"],
+    [0.5, "rgba(213, 94, 0, 0.04)"],
+    [1, "rgba(213, 94, 0, 0.85)"],
+]
 
 
 def _in_turns(typical: Typical, count: int) -> pd.DataFrame:
@@ -33,7 +40,7 @@ def _hover(shares: pd.DataFrame) -> list[str]:
     ]
 
 
-def typical_heat_map(typical: Typical, tags: int = 24, places: int = 60) -> go.Figure:
+def typical_heat_map(typical: Typical, tags: int = 24, places: int = 50) -> go.Figure:
     """Draw places by tags. Colour is a share's ratio to the others', and a typical share is written in.
 
     Parameters
@@ -42,18 +49,20 @@ def typical_heat_map(typical: Typical, tags: int = 24, places: int = 60) -> go.F
     tags : int
         The most tags to show.
     places : int
-        The most places to show. Those where none of these tags is typical come last, or of many, not at all.
+        The most places to show. Those where one of these tags is typical come first.
 
     Returns
     -------
     plotly.graph_objects.Figure
     """
     columns = _in_turns(typical, whole_number("tags", tags))["tag"].tolist()
+    corpus = typical.sample.corpus
+    commonest = corpus.tags.named(np.argsort(-corpus.users_per_tag, kind="stable")[:_FEW_TAGS])
+    columns = list(dict.fromkeys([*columns, *commonest]))[: max(len(columns), min(tags, _FEW_TAGS))]
     shares = typical.shares(columns).query("out_of > 0")
     has_finding = shares.groupby("place", sort=False)["typical"].any()
-    if len(has_finding) > _FEW_PLACES and has_finding.any():
-        has_finding = has_finding[has_finding]
-    rows = has_finding.sort_values(ascending=False, kind="stable").index[: whole_number("places", places)]
+    count = min(whole_number("places", places), max(has_finding.sum(), _FEW_PLACES))
+    rows = has_finding.sort_values(ascending=False, kind="stable").index[:count]
     shares = shares[shares["place"].isin(rows)]
     # Two pseudo-users keep the ratio of rare tags in small places near 1.
     expected = shares["elsewhere"] * shares["out_of"]
@@ -65,7 +74,7 @@ def typical_heat_map(typical: Typical, tags: int = 24, places: int = 60) -> go.F
     names = {"tickvals": list(range(len(columns))), "ticktext": [plain(tag, 22) for tag in columns]}
     chart = figure(
         130 + max(24 * len(rows), 90),
-        xaxis={"side": "top", "tickangle": -45, "showgrid": False, "zeroline": False, **names},
+        xaxis={"side": "top", "tickangle": -45, "showgrid": False, "zeroline": False, "ticks": "", **names},
         yaxis=rows_axis(f"{plain(place, 24)} ({typical.users[place]:,})" for place in rows),
     )
     ticks = {"tickvals": [-3, 0, 3], "ticktext": ["⅛ of the<br>others'", "the same", "8 times"]}
@@ -169,7 +178,5 @@ def typical_chart(typical: Typical, colours: dict[str, str] | None = None) -> tu
     cut = (
         f" {shown} of the {places:,} places are shown; the table has every finding." if shown < places else ""
     )
-    return (
-        chart,
-        f"The leading tags. A number is the percentage of users who have a tag that is typical there.{cut}",
-    )
+    key = "Colour compares a share with the other places'. A typical tag's percentage is written in."
+    return chart, key + cut

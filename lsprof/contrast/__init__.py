@@ -3,6 +3,7 @@
 from lsprof.contrast.groups import empty_places
 from lsprof.contrast.headings import (
     CELL_HEADINGS,
+    PERCENTAGES,
     SHARE_HEADINGS,
     SIMILARITY_HEADINGS,
     TITLES,
@@ -23,6 +24,7 @@ from lsprof.contrast.wording import PAIRS_KEY, describe_agreement, describe_pair
 __all__ = [
     "CELL_HEADINGS",
     "PAIRS_KEY",
+    "PERCENTAGES",
     "SHARE_HEADINGS",
     "SIMILARITY_HEADINGS",
     "TITLES",

@@ -11,6 +11,7 @@ TITLES = {
     "parents": "Changed parent",
     "tags": "Most local overall",
 }
+PERCENTAGES = ("share", "share from", "share up to", "elsewhere", "stability there", "stability in the other")
 SHARE_HEADINGS = {"out_of": "out of", "low": "share from", "high": "share up to", "q_value": "q-value"}
 SIMILARITY_HEADINGS = {
     "tag_a": "tag",

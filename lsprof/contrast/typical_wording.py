@@ -10,7 +10,7 @@ from lsprof.contrast.phrases import counted, false_discoveries, inside, listed, 
 
 _PLACES_NAMED = 5
 TYPICAL_KEY = (
-    "A place's share leans toward the others' where it has few users; its interval is the 95% one. "
+    "A place's share leans toward the others' where it has few users. "
     "A tag is typical only if it stays ahead once the place's extra labelling is taken off."
 )
 

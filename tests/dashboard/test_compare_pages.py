@@ -39,7 +39,7 @@ def test_compare_by_a_column_has_a_heat_map_a_named_map_and_the_reason_for_no_pa
     assert {row["name"] for row in deck(app)["layers"]["places-areas"]["data"]} == set(MENUS)
     assert any("just one tag" in sentence for sentence in sentences(app))
     app = run(app.selectbox(key="widget-by").select(""))
-    assert view_of(app).by is None
+    assert view_of(app).by is None and figure(app, "typical")["data"][0]["type"] == "scatter"
 
 
 def test_the_tag_map_shows_a_thin_area_as_thin_and_describes_the_selected_one(barrios):
@@ -54,8 +54,10 @@ def test_the_tag_map_shows_a_thin_area_as_thin_and_describes_the_selected_one(ba
     assert parse_qs(links["Explore this place"])["at"] == [areas["Sur"]["properties"]["at"]]
 
 
-def test_a_corpus_of_single_tags_opens_on_cells_of_shares(barrios):
+def test_a_city_opens_on_its_areas_and_has_cells_too(barrios):
     app = open_page(barrios, "tag-map", "tag=taco")
+    assert "Where taco is common, by barrio" in sentences(app, "heading")
+    app = run(app.button_group(key="widget-show").set_value("cells"))
     assert "Where taco is common" in sentences(app, "heading")
     assert len(deck(app)["layers"]["cells"]["data"]) == len(lsprof.tag_shares(barrios, "taco").cells)
 
