@@ -115,7 +115,7 @@ class Division(Area):
 
 @dataclass(frozen=True)
 class ColumnValue(Area):
-    """The users who have one value in a column, whatever its case."""
+    """The users who have one value in a column, whatever its case and accents."""
 
     name: str = field(compare=False)
     column: str

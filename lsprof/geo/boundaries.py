@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from lsprof.geo.distance import MILES_PER_DEGREE, chord_length, unit_vectors
+from lsprof.geo.distance import MILES_PER_DEGREE, miles_between, unit_vectors
 from lsprof.geo.divisions import divisions, read_table
 from lsprof.geo.polygons import PointIndex
 
 # Simplified coasts leave harbours and small islands in the sea. Territorial waters are about this wide.
 OFFSHORE_MILES = 15
 _COAST_STEP_DEGREES = 0.03
+_MOST_MERCATOR_DEGREES = 2  # more than that width, even at the top of Greenland
 
 
 @cache
@@ -62,13 +63,29 @@ def locate_points(lat: ArrayLike, lon: ArrayLike) -> tuple[Any, Any]:
 
 
 def _nearest_on_land(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    from scipy.spatial import KDTree
-
     owners, bounds, binary = _polygons()
-    margin = OFFSHORE_MILES / MILES_PER_DEGREE / np.cos(np.radians(np.abs(bounds[:, 1::2]).max(axis=1)))
-    near = PointIndex(lat, lon).reached_by(bounds + np.outer(margin, [-1, -1, 1, 1]))
+    at_sea = PointIndex(lat, lon)
+    near = at_sea.reached_by(_widened(bounds))
     rings, polygon = shapely.get_rings(shapely.from_wkb(binary[near]), return_index=True)
-    corners, ring = shapely.get_coordinates(shapely.segmentize(rings, _COAST_STEP_DEGREES), return_index=True)
-    tree = KDTree(unit_vectors(corners[:, 1], corners[:, 0]).T, balanced_tree=False, compact_nodes=False)
-    nearest = tree.query(unit_vectors(lat, lon).T, distance_upper_bound=chord_length(OFFSHORE_MILES))[1]
-    return np.append(owners[near][polygon][ring], -1)[nearest]
+    coast, ring = shapely.get_coordinates(shapely.segmentize(rings, _COAST_STEP_DEGREES), return_index=True)
+    close = at_sea.reached_by(_widened(np.hstack([coast, coast])))
+    (coast_lon, coast_lat), coast_owner = coast[close].T, owners[near][polygon][ring][close]
+    tree = shapely.STRtree(_mercator(coast_lat, coast_lon))
+    point, corner = tree.query_nearest(_mercator(lat, lon), _MOST_MERCATOR_DEGREES, all_matches=False)
+    miles = miles_between(
+        unit_vectors(lat[point], lon[point]), unit_vectors(coast_lat[corner], coast_lon[corner])
+    )
+    rows = np.full(len(lat), -1)
+    rows[point] = np.where(miles <= OFFSHORE_MILES, coast_owner[corner], -1)
+    return rows
+
+
+def _widened(bounds: np.ndarray) -> np.ndarray:
+    """Rows of west, south, east and north, with the waters around them."""
+    squeeze = np.cos(np.radians(np.maximum(-bounds[:, 1], bounds[:, 3])))
+    return bounds + np.outer(OFFSHORE_MILES / MILES_PER_DEGREE / squeeze, [-1, -1, 1, 1])
+
+
+def _mercator(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Points in a plane where, close by, the nearest is also the nearest on the globe."""
+    return shapely.points(lon, np.degrees(np.arcsinh(np.tan(np.radians(lat)))))

@@ -1,5 +1,7 @@
 """Users grouped by country, state or the value in a column, and the ground that a value covers."""
 
+import re
+import unicodedata
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 # Outlines are drawn around the centres of cells, so that no corner is anyone's home.
 _FINEST_MILES = 0.1
 _MOST_CELLS = 5000
+_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 def _rows_of_codes(codes: np.ndarray, count: int) -> list[np.ndarray]:
@@ -53,11 +56,11 @@ def by_state(positions: "Positions") -> dict[tuple[str, str], np.ndarray]:
 
 
 def _plain(value: str) -> str:
-    return " ".join(value.casefold().split())
+    return " ".join(_ACCENTS.sub("", unicodedata.normalize("NFKD", value)).casefold().split())
 
 
 class Values:
-    """A column's values. Those that differ only in case or spacing are one, under its commonest spelling.
+    """A column's values. Those that differ only in case, accents or spacing take the commonest spelling.
 
     Attributes
     ----------
@@ -92,7 +95,7 @@ class Values:
         return np.empty(0, int) if code is None else self._rows[code]
 
     def find(self, text: str, loosely: bool = True) -> str | None:
-        """The value as the file spells it. Loosely, accents and punctuation need not match either."""
+        """The value as the file spells it. Loosely, punctuation need not match."""
         if _plain(text) in self._codes:
             return self.names[self._codes[_plain(text)]]
         key = fold(text)
@@ -101,6 +104,12 @@ class Values:
 
 def by_value(positions: "Positions", column: str) -> Values:
     return positions.derived(("values", column), lambda: Values(positions.column(column)))
+
+
+def _gap(sites: np.ndarray, percentile: float) -> float:
+    """A percentile of the distances from each site to the next."""
+    gaps = shapely.STRtree(sites).query_nearest(sites, exclusive=True, return_distance=True)[1]
+    return float(np.percentile(gaps, percentile)) if len(gaps) else 0.0
 
 
 class Territories:
@@ -119,6 +128,7 @@ class Territories:
             self._winners = np.array([code for _, code in votes.groupby("cell").idxmax()])
             lat, lon = degrees(grid[1])
             self._sites = shapely.points(np.where(lon < western_edge(lon) - 1e-9, lon + 360, lon), lat)
+            self._widest_reach = 2 * _gap(self._sites, 95)
             frame = shapely.box(-540, -90, 540, 90)
             cells = shapely.voronoi_polygons(shapely.multipoints(self._sites), extend_to=frame, ordered=True)
             self._cells = shapely.get_parts(cells) if len(self._sites) > 1 else np.array([frame])
@@ -131,8 +141,7 @@ class Territories:
         won = cells[self._winners[cells] == self._codes[rows[0]]]
         cells = won if len(won) else cells
         sites = self._sites[cells]
-        gaps = shapely.STRtree(sites).query_nearest(sites, exclusive=True, return_distance=True)[1]
-        reach = np.clip(3 * np.median(gaps), self._reach, 20 * self._reach) if len(gaps) else self._reach
+        reach = max(self._reach, min(3 * _gap(sites, 50), self._widest_reach))
         # Grown and then shrunk, which fills the gaps between neighbours but not the land beyond them.
         near = shapely.union_all(shapely.buffer(sites, 2 * reach, quad_segs=3)).buffer(-reach, quad_segs=3)
         return polygons_of(shapely.union_all(shapely.make_valid(self._cells[cells])).intersection(near))

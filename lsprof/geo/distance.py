@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsprof.units import KM_PER_MILE, say_distance
+from lsprof.units import KM_PER_MILE
 
 EARTH_RADIUS_MILES = 6371.009 / KM_PER_MILE
 MILES_PER_DEGREE = EARTH_RADIUS_MILES * np.pi / 180
@@ -43,7 +43,3 @@ def miles_from(point: np.ndarray, points: np.ndarray) -> np.ndarray:
 def chord_length(miles: float) -> float:
     """The straight-line distance between `unit_vectors` that are `miles` apart, for k-d trees."""
     return 2 * float(np.sin(min(miles / EARTH_RADIUS_MILES, np.pi) / 2))
-
-
-def say_miles(miles: float) -> str:
-    return say_distance(miles)

@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from lsprof.geo.coordinates import place_at
-from lsprof.geo.distance import chord_length, degrees, miles_between, miles_from
-from lsprof.geo.grid import grid_cells, snap_to_grid
+from lsprof.geo.distance import chord_length, miles_between, miles_from, unit_vectors
+from lsprof.geo.grid import grid_cells
 from lsprof.geo.groupings import regions_by
 from lsprof.geo.naming import place_around, town_at
 from lsprof.geo.place import Place
@@ -15,11 +14,10 @@ from lsprof.geo.positions import Positions
 from lsprof.geo.region import Region
 from lsprof.settings import Settings
 
-__all__ = ["degrees", "grid_cells", "snap_to_grid"]
-
 _MOST_CELLS_TRIED = 3000
 _CELLS_PER_BAND = 4
 _USERS_IN_A_HUB = 20
+_AREAS_TRIED = 20
 _NARROWER_BANDS = (25.0, 10.0, 5.0, 2.0, 1.0)
 _POINTS_SAMPLED = 5000
 # One place is the whole corpus above the first share of users, and one among others below the second.
@@ -132,24 +130,17 @@ def suggest_band(points: np.ndarray, band: float = 50.0) -> float:
 def nearest_place(positions: Positions, region: Region, settings: Settings) -> Region | None:
     """The closest gathering of users to a region: a well-filled cell or, failing that, the fullest."""
     centre = region.centre(positions)
-    if centre is None or not positions.located.any():
+    if centre is None:
         return next(iter(dense_places(positions, settings.band, 1)), None)
+    point = unit_vectors(*centre)
+    if not positions.located.any():
+        areas = {
+            area: area.centre(positions) for area in dense_places(positions, settings.band, _AREAS_TRIED)
+        }
+        miles = {area: miles_between(point, unit_vectors(*spot)) for area, spot in areas.items() if spot}
+        return min(areas, key=lambda area: miles.get(area, np.inf), default=None)
     cells, centres = grid_cells(positions.points[:, positions.located], settings.band / 2)
     sizes = np.bincount(cells)
     centres = centres[:, sizes >= min(_USERS_IN_A_HUB, sizes.max())]
-    nearest = miles_from(place_at(*centre).point, centres).argmin()
+    nearest = miles_from(point, centres).argmin()
     return place_around(positions, centres[:, nearest], settings.band)
-
-
-def densest_places(points: np.ndarray, band: float, count: int, min_users: int = 1) -> list[Place]:
-    return _densest(points[:, ~np.isnan(points[0])], band, count, min_users, town_at)
-
-
-def nearest_hub(points: np.ndarray, place: Place, band: float) -> Place:
-    cells, centres = grid_cells(points, band / 2)
-    sizes = np.bincount(cells)
-    centres = centres[:, sizes >= min(_USERS_IN_A_HUB, sizes.max())]
-    return town_at(centres[:, miles_between(centres, place.point).argmin()], band)
-
-
-telling_band = suggest_band

@@ -8,14 +8,12 @@ import numpy as np
 
 from lsprof.errors import InputError
 from lsprof.geo.distance import EARTH_RADIUS_MILES, degrees, unit_vectors
-from lsprof.geo.region import Bounds, PlaceLike, Region
+from lsprof.geo.region import Bounds, Region
 from lsprof.settings import Settings
 from lsprof.units import say_distance
 
 if TYPE_CHECKING:
     from lsprof.geo.positions import Positions
-
-__all__ = ["Place", "PlaceLike"]
 
 _RING_POINTS = 61
 

@@ -113,7 +113,7 @@ def test_where_users_have_no_points_the_dense_places_are_their_countries():
     )
     corpus = Positions(users)
     assert [place.name for place in dense_places(corpus, 50, 9, min_users=2)] == ["India", "Germany"]
-    assert nearest_place(corpus, find_place("Paris"), Settings()).name == "India"
+    assert nearest_place(corpus, find_place("Paris"), Settings()).name == "Germany"
     assert suggest_band(corpus.points) == 50
     assert Density(corpus.points).dots(None, Settings()).empty
 

@@ -140,7 +140,7 @@ def test_a_full_name_or_a_us_state_is_not_moved_by_the_users():
 
 
 def test_the_corpus_s_own_names_come_first():
-    corpus = users_at(-34.58, -58.43, 4, Barrio=["Palermo", "Palermo", "PALERMO ", "Núñez"])
+    corpus = users_at(-34.58, -58.43, 4, Barrio=["Palermo", "Palermo", "PALÉRMO ", "Núñez"])
     palermo = ColumnValue("Palermo", "Barrio", "Palermo")
     assert find_place("palermo", corpus) == find_place("barrio = Palermo", corpus) == palermo
     assert palermo.members(corpus, Settings()).tolist() == [True, True, True, False]
