@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Outlines are drawn around the centres of cells, so that no corner is anyone's home.
 _FINEST_MILES = 0.1
 _MOST_CELLS = 5000
+_ENOUGH_CELLS, _MOST_CELLS_REACHED = 20, 20
 _ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
@@ -141,10 +142,19 @@ class Territories:
         won = cells[self._winners[cells] == self._codes[rows[0]]]
         cells = won if len(won) else cells
         sites = self._sites[cells]
-        reach = max(self._reach, min(3 * _gap(sites, 50), self._widest_reach))
+        # A few scattered users say little about the land between them.
+        reach = (
+            3 * _gap(sites, 90)
+            if len(sites) >= _ENOUGH_CELLS
+            else min(3 * _gap(sites, 50), self._widest_reach)
+        )
+        reach = np.clip(reach, self._reach, _MOST_CELLS_REACHED * self._reach)
         # Grown and then shrunk, which fills the gaps between neighbours but not the land beyond them.
         near = shapely.union_all(shapely.buffer(sites, 2 * reach, quad_segs=3)).buffer(-reach, quad_segs=3)
-        return polygons_of(shapely.union_all(shapely.make_valid(self._cells[cells])).intersection(near))
+        polygons = polygons_of(shapely.union_all(shapely.make_valid(self._cells[cells])).intersection(near))
+        beyond = shapely.bounds(polygons)[:, 0] >= 180
+        polygons[beyond] = shapely.transform(polygons[beyond], lambda corners: corners - [360, 0])
+        return polygons
 
 
 def territories(positions: "Positions", column: str) -> Territories:

@@ -161,6 +161,14 @@ def test_the_values_of_a_column_get_outlines_that_do_not_overlap_and_show_no_hom
     assert not np.isin(shapely.get_coordinates(west)[:, 1], lat).any()
 
 
+def test_an_outline_is_drawn_where_its_users_are_in_a_corpus_that_spans_the_pacific():
+    corpus = Positions(
+        pd.DataFrame({"lat": [-33.9, 20.8], "lon": [151.2, -156.4], "market": ["Sydney", "Maui"]})
+    )
+    maui = shapely.geometry.shape(find_place("Maui", corpus).outline(corpus, SETTINGS))
+    assert shapely.contains_xy(maui, -156.4, 20.8)
+
+
 def test_a_value_whose_users_have_no_point_has_no_outline():
     corpus = Positions(pd.DataFrame({"lat": [np.nan], "lon": [np.nan], "team": ["red"]}))
     red = find_place("red", corpus)
