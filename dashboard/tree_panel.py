@@ -9,7 +9,7 @@ from lsprof import Locale, charts
 from lsprof.dashboard import panels, text, url
 
 _SHAPES = {"forest": "Whole forest", "outline": "Around the tag"}
-_MOVED = "◆ has another parent globally, and not by chance."
+_MOVED = "◆\u00a0marks a parent that really differs from the global one."
 _KEYS = {
     "forest": f"Broader tags are on the left, sized by their users here. Click one to open it. {_MOVED}",
     "outline": f"Bars are each tag's similarity to its parent, and +N counts the tags below one. {_MOVED}",
@@ -53,23 +53,26 @@ def _whereabouts(path: list[str]) -> str:
 
 
 def _forest(name: str, locale: Locale, method: tuple[str, str], colour: str, rows: int) -> None:
-    tree, tags, view = locale.folksonomy(*method), locale.corpus.tags, url.current()
-    branch = view.branch if view.branch in tags else None
+    tree, tags, branch = locale.folksonomy(*method), locale.corpus.tags, url.current().branch
+    branch = branch if branch in tags and tree.children(branch) else None
+    if branch:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            above = {"tree": "forest", "branch": tree.parent(branch)}
+            st.button("Up", f"up-{name}", icon=":material/arrow_upward:", on_click=url.change, kwargs=above)
+            text.plain("Below {}", branch)
+    height = charts.ROW_HEIGHT * (rows - 2 if branch else rows)
+    chart, blocks = charts.forest_branch(locale, branch, *method, height, colour)
 
     def go_into(point: dict[str, Any]) -> None:
-        if point["id"].isdigit():
-            clicked = tags[int(point["id"])]
-            url.change(tree="forest", tag=clicked, branch=clicked if tree.children(clicked) else branch)
-        elif point["id"].startswith(charts.MORE_ID):
-            parent = int(point["id"].removeprefix(charts.MORE_ID))
-            url.change(tree="outline", **({"top": True} if parent < 0 else {"tag": tags[parent]}))
+        block = blocks.iloc[point["point_index"]]
+        if pd.notna(block["tag"]):
+            opened = block["tag"] if tree.children(block["tag"]) else branch
+            url.change(tree="forest", tag=block["tag"], branch=opened)
+        elif block["under"] < 0:
+            url.change(tree="outline", top=True)
         else:
-            url.change(tree="forest", branch=branch and tree.parent(branch))
+            url.change(tree="outline", tag=tags[block["under"]], top=False)
 
-    height = charts.ROW_HEIGHT * rows
-    chart = charts.forest_overview(
-        locale, branch, *method, height=height, levels=2, colour=colour, zoomable=False
-    )
     panels.chart(name, chart, "All tags, from broad to narrow", go_into, locale.name)
 
 

@@ -119,7 +119,7 @@ class Forest:
             if all(map(allowed, line(self.parents, parent))):
                 fit = counts.cover(tag, parent) - 0.25 * counts.users(tag) / counts.users(parent)
                 fit += 0.2 * (parent in tag.split()) + 0.06 * math.log(len(self.families[parent]))
-                fit += 0.2 * (self._context(tag) @ self._context(parent) - 0.5)
+                fit += 0.2 * (self._context(tag) @ self._context(parent) - 0.5) - 0.5 * counts.base(parent)
                 if fit >= 0.24:
                     scores[parent] = round(fit * counts.users(parent) ** -0.25, 10)
         return max(scores, key=scores.get, default=None)

@@ -4,7 +4,8 @@ from lsprof.charts.areas import area_map
 from lsprof.charts.colouring import Colouring, colour_leading_tags, colour_shares
 from lsprof.charts.differences import difference_intervals, likeness_heat_map, share_gaps
 from lsprof.charts.evaluation import calibration_curve, estimates, labelling_curve, radius_curve
-from lsprof.charts.forest import MORE_ID, forest_overview, forest_svg
+from lsprof.charts.forest import forest_branch, forest_overview
+from lsprof.charts.forest_print import forest_svg
 from lsprof.charts.predictions import prediction_bars
 from lsprof.charts.report import comparison_report, typical_report
 from lsprof.charts.similarity import similarity_bars, weight_curve
@@ -17,7 +18,6 @@ from lsprof.charts.typical import distinctive_tags, typical_chart, typical_heat_
 __all__ = [
     "BLUE",
     "GREY",
-    "MORE_ID",
     "ROW_HEIGHT",
     "Colouring",
     "area_map",
@@ -30,6 +30,7 @@ __all__ = [
     "difference_intervals",
     "distinctive_tags",
     "estimates",
+    "forest_branch",
     "forest_overview",
     "forest_svg",
     "labelling_curve",

@@ -57,9 +57,9 @@ def plain(text: str, most: int | None = None) -> str:
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def wrapped(text: str, width: int = 48) -> str:
-    """A sentence as `plain` lines for a hover label, which plotly does not wrap."""
-    return "<br>".join(map(plain, textwrap.wrap(text, width, max_lines=8)))
+def wrapped(text: str, width: int = 48, lines: int = 8) -> str:
+    """A sentence as `plain` lines for a label, which plotly does not wrap."""
+    return "<br>".join(map(plain, textwrap.wrap(text, width, max_lines=lines, placeholder=" …")))
 
 
 def figure(height: int, **layout: object) -> go.Figure:

@@ -62,8 +62,8 @@ def reasons(counts: pd.DataFrame, weighted: WeightedCorpus, edges: Edges, column
             base = local_users[parent] / everyone_here
             if has_moved or local_support[tag] / local_users[tag] > base:
                 return _claim(*pair, local_support[tag], local_users[tag], base, " here")
-        where = " anywhere" if weighted.is_local else ""
-        overall = _claim(*pair, support[tag], users[tag], users[parent] / max(everyone, 1), where)
+        overall = _claim(*pair, support[tag], users[tag], users[parent] / max(everyone, 1), "")
+        overall = f"Globally, {overall}" if weighted.is_local else overall
         return (
             f"{overall} Here, {local_support[tag]:,} of {local_users[tag]:,} do."
             if is_known_here

@@ -218,7 +218,7 @@ def test_pictures_have_a_title_and_keep_tags_as_text():
     svg = ElementTree.fromstring(run("tree", "demo", "--at", "Houston", "--format", "svg").out)
     texts = list(svg.itertext())
     assert texts[0] == "The tags of demo (simulated), Houston, TX"
-    assert any(re.fullmatch(r"◆ oil · \d+", text) for text in texts)
+    assert any(re.fullmatch(r"◆\soil · \d+", text) for text in texts)
     awkward = lsprof.Locale(from_groups({"<b>x</b>\ufffe": 3, "y": 2}))
     assert "<b>x</b>\\ufffe · 3" in ElementTree.fromstring(charts.forest_svg(awkward)).itertext()
     assert not any("<b>" in label for label in charts.forest_overview(awkward).data[0].labels)

@@ -19,6 +19,7 @@ from lsprof.folksonomy.subsumption.shares import Shares, count_shares, excess
 # What is added to a parent's cover, to give its fit.
 PART_OF_NAME = 0.2
 PER_LOG_FAMILY = 0.06  # a tag that others are named after is a category
+PER_BASE = -0.5  # a tag that half of everyone has says little as a parent
 PER_CONTEXT = 0.2  # times the cosine of the two tags' contexts, less a half
 
 # A hair dryer is no dryer: a head that is the rarer tag needs this lift, and may be so much rarer.
@@ -76,6 +77,7 @@ def _build(corpus: Corpus, rows: np.ndarray) -> GlobalForest:
     pairs = np.flatnonzero(is_likelier & is_broader & (cover > 0) & (shares.share >= least_share))
     fit = cover[pairs] - size_penalty(users, child[pairs], parent[pairs]) + PART_OF_NAME * is_part[pairs]
     fit += PER_LOG_FAMILY * np.log([len(family) for family in families])[parent[pairs]]
+    fit += PER_BASE * shares.base[parent[pairs]]
     could_fit = fit + PER_CONTEXT / 2 >= LEAST_FIT
     pairs, fit = pairs[could_fit], fit[could_fit]
     fit += PER_CONTEXT * (_context_cosines(shares, pairs) - 0.5)
