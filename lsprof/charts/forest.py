@@ -89,6 +89,7 @@ def forest_branch(
     """
     least_size = _LABEL_PIXELS / height
     blocks = forest_blocks(locale.folksonomy(measure, builder), branch, _LEVELS_IN_VIEW, least_size)
+    blocks = blocks[(blocks["size"] >= least_size) | (blocks["level"] == 1)]
     moved = moved_notes(locale, blocks["tags"].explode(), measure, builder)
     rows = list(blocks.itertuples())
     levels = int(max(blocks["level"], default=1))
@@ -105,21 +106,27 @@ def forest_branch(
             "color": [fill(row, moved, colour) for row in rows],
             "line": {"color": "white", "width": 0.7},
         },
-        text=[
-            _text(row, moved, room, int(row.size / least_size))
-            for row, room in zip(rows, letters, strict=True)
-        ],
-        textposition="inside",
-        insidetextanchor="start",
-        textangle=0,
-        constraintext="none",
-        textfont={"color": INK, "size": 11},
         hovertext=[_hover(row, moved) for row in rows],
         hoverinfo="text",
         unselected={"marker": {"opacity": 1}},
     )
+    names = go.Scatter(
+        x=(blocks["level"] - 0.97).tolist(),
+        y=bars.y,
+        text=[
+            _text(row, moved, room, int(row.size / least_size))
+            for row, room in zip(rows, letters, strict=True)
+        ],
+        mode="text",
+        textposition="middle right",
+        textfont={"color": INK, "size": 11},
+        hoverinfo="skip",
+        unselected={"textfont": {"color": INK}},
+    )
     axes = {"xaxis": {"range": [0, levels], "visible": False}, "yaxis": {"range": [1, 0], "visible": False}}
-    return figure(height, barmode="overlay", hovermode="closest", **axes).add_trace(bars), blocks
+    return figure(height, barmode="overlay", hovermode="closest", showlegend=False, **axes).add_traces(
+        [bars, names]
+    ), blocks
 
 
 def _text(block: Any, moved: Mapping[str, str], letters: int, lines: int) -> str:
