@@ -35,3 +35,15 @@ def own_cache(tmp_path_factory):
     """One cache folder for the whole run, so that tests neither read nor fill the user's."""
     base = tmp_path_factory.getbasetemp()
     os.environ["LSPROF_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Load a file with the given text or bytes."""
+
+    def read(content, name="data.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return lsprof.load(path, **options)
+
+    return read
