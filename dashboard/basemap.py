@@ -3,7 +3,6 @@
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import product
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,10 +16,15 @@ from lsprof.errors import InputError, option
 from lsprof.geo import gazetteer, town_place
 
 PREFIX = "/lsprof"
+TOWNS = f"{PREFIX}/towns.json"
 TILE_PIXELS = 512
 DEEPEST_ZOOM = 15
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 
+_TOWNS_IN_VIEW = 70
+_SIDES = ("west", "south", "east", "north")
+# Closer in, the coasts are wrong by more than a district, and would put a harbour town in the sea.
+_FADING_ZOOMS = (7.5, 9)
 _SHAPES = ("land", "lakes", "states", "borders")
 _COLOURS = {
     "light": {"sea": "#d9e6ee", "land": "#fafaf7", "states": "#d5d5d0", "borders": "#adadab"},
@@ -57,11 +61,14 @@ def _street_layer(theme: str) -> dict[str, Any]:
 def style(request: Request) -> Response:
     theme = request.path_params["theme"]
     colours = _COLOURS.get(theme, _COLOURS["light"])
+    clear, gone = _FADING_ZOOMS
+    water = ["interpolate", ["linear"], ["zoom"], clear, colours["sea"], gone, colours["land"]]
+    lines = {"line-opacity": ["interpolate", ["linear"], ["zoom"], clear, 1, gone, 0]}
     paints: dict[str, tuple[str, dict[str, Any]]] = {
         "land": ("fill", {"fill-color": colours["land"]}),
-        "lakes": ("fill", {"fill-color": colours["sea"]}),
-        "states": ("line", {"line-color": colours["states"]}),
-        "borders": ("line", {"line-color": colours["borders"]}),
+        "lakes": ("fill", {"fill-color": water}),
+        "states": ("line", {"line-color": colours["states"], **lines}),
+        "borders": ("line", {"line-color": colours["borders"], **lines}),
     }
     sources: dict[str, Any] = {
         name: {"type": "geojson", "data": f"{PREFIX}/shapes/{name}.json"} for name in _SHAPES
@@ -79,7 +86,7 @@ def style(request: Request) -> Response:
             "attribution": credit,
         }
         layers.append(_street_layer(theme))
-    sea = {"id": "sea", "type": "background", "paint": {"background-color": colours["sea"]}}
+    sea = {"id": "sea", "type": "background", "paint": {"background-color": water}}
     return JSONResponse({"version": 8, "sources": sources, "layers": [sea, *layers]})
 
 
@@ -91,16 +98,25 @@ def shapes(request: Request) -> Response:
 
 
 def towns(request: Request) -> Response:
-    zoom, x, y = (request.path_params[key] for key in "zxy")
-    if zoom > DEEPEST_ZOOM or max(x, y) >= 2**zoom:
-        return Response(status_code=404)
-    return JSONResponse({"type": "FeatureCollection", "features": _town_features(zoom, x, y)}, headers=_KEEP)
+    """The best known towns in a box, which may run past the date line."""
+    try:
+        west, south, east, north = (float(request.query_params[side]) for side in _SIDES)
+    except (KeyError, ValueError):
+        return Response(status_code=400)
+    known = _by_renown()
+    lat, lon = known["lat"].to_numpy(), known["lon"].to_numpy()
+    inside = np.flatnonzero(((lon - west) % 360 <= east - west) & (south <= lat) & (lat <= north))
+    found = []
+    for row, name in known["name"].iloc[inside[:_TOWNS_IN_VIEW]].items():
+        town = town_place(row)
+        found.append({"name": name, "p": [town.lon, town.lat], "at": town.key})
+    return JSONResponse(found, headers=_KEEP)
 
 
 ROUTES = [
     Route(f"{PREFIX}/style/{{theme}}.json", style),
     Route(f"{PREFIX}/shapes/{{name}}.json", shapes),
-    Route(f"{PREFIX}/towns/{{z:int}}/{{x:int}}/{{y:int}}.json", towns),
+    Route(TOWNS, towns),
 ]
 
 
@@ -110,29 +126,3 @@ def _by_renown() -> pd.DataFrame:
     towns = gazetteer().towns
     renown = towns["population"] * towns["renown"].astype(float)
     return towns.iloc[np.argsort(-renown.to_numpy(), kind="stable")]
-
-
-@cache
-def _labelled_towns(zoom: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of the towns that have room for a label at this zoom, and their tile coordinates."""
-    towns = _by_renown().iloc[: 60 * 4**zoom]
-    mercator = np.arcsinh(np.tan(np.radians(towns["lat"].to_numpy()))) / np.pi
-    spots = np.column_stack([towns["lon"].to_numpy() / 180 + 1, 1 - mercator]) / 2 * 2**zoom
-    taken: set[tuple[int, int]] = set()
-    rows = []
-    for row, (x, y) in enumerate((spots * TILE_PIXELS // (30, 13)).astype(int).tolist()):
-        if (x, y) not in taken:
-            rows.append(row)
-            taken.update(product(range(x - 3, x + 4), range(y - 2, y + 3)))
-    return towns.index.to_numpy()[rows], spots[rows]
-
-
-def _town_features(zoom: int, x: int, y: int) -> list[dict[str, Any]]:
-    rows, spots = _labelled_towns(zoom)
-    features = []
-    for row in rows[(np.floor(spots) == (x, y)).all(axis=1)].tolist():
-        town = town_place(row)
-        about = {"name": gazetteer().towns["name"].iloc[row], "at": town.key, "label": town.name}
-        point = {"type": "Point", "coordinates": [town.lon, town.lat]}
-        features.append({"type": "Feature", "geometry": point, "properties": about})
-    return features

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from lsprof.charts import BLUE, GREY, rgb
-from lsprof.dashboard.basemap import DEEPEST_ZOOM, PREFIX, TILE_PIXELS
 from lsprof.geo import Place, Region
 from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 Layer = dict[str, Any]
 
-_INK_AND_PAPER = {"light": ([50, 54, 62], [250, 250, 247]), "dark": ([220, 224, 230], [38, 43, 51])}
+# The kind of layer that `scripts/names.js` draws, as deck.gl cannot keep names apart.
+NAMES = "Names"
+
+_LONGEST_NAME = 40
 _COORDINATES = re.compile(r"-?[\d.]+, -?[\d.]+")
 _CLEAR = [0, 0, 0, 0]
 
@@ -92,8 +93,10 @@ def outlines(
         Tells these layers from others of their kind on the same map.
     """
     colours, fills, labels = colours or {}, fills or {}, labels or {}
-    shapes, area_names, circle_names = [], [], []
-    for rank, region in enumerate(regions):
+    shapes: list[dict[str, Any]] = []
+    area_names: list[dict[str, Any]] = []
+    circle_names: list[dict[str, Any]] = []
+    for region in regions:
         outline, centre, _ = session.geography.shape(region, settings)
         about = {"at": inert(region.key), "label": inert(labels.get(region.name, region.name))}
         edge = rgb(colours[region.name]) if region.name in colours else [*rgb(GREY), 190]
@@ -103,58 +106,16 @@ def outlines(
         if geometry := outline or (spot and {"type": "Point", "coordinates": spot}):
             shapes.append({"type": "Feature", "geometry": geometry, "properties": about | look})
         if spot and not _COORDINATES.match(region.name):
-            names = circle_names if isinstance(region, Place) else area_names
-            names.append(about | {"p": spot, "name": inert(region.name[:40]), "rank": 1000 - min(rank, 900)})
+            is_circle = isinstance(region, Place)
+            label = {"p": spot, "name": region.name[:_LONGEST_NAME], "at": region.key, "dot": is_circle}
+            (circle_names if is_circle else area_names).append(label)
     shapes.sort(key=lambda shape: shape["properties"]["width"])
     edges = {"getLineColor": "@@=properties.edge", "getLineWidth": "@@=properties.width"}
     insides = {"filled": bool(fills), "getFillColor": "@@=properties.fill", "pickable": bool(fills)}
     dots = {"pointRadiusUnits": "pixels", "getPointRadius": 7}
-    # A circle's name covers the base map's name for its town.
-    above = {"getAlignmentBaseline": "bottom", "getPixelOffset": [0, -3], "backgroundPadding": [3, 1]}
-    spaced = {
-        "extensions": [{"@@type": "CollisionFilterExtension"}],
-        "getCollisionPriority": "@@=rank",
-        "collisionTestProps": {"sizeScale": 2},
-    }
     drawn = [
         layer("GeoJsonLayer", name, shapes, lineWidthUnits="pixels", **edges, **insides, **dots),
-        _names(f"{name}-areas", area_names, 150, spaced),
-        _names(f"{name}-circles", circle_names, 255, above),
+        layer(NAMES, f"{name}-circles", circle_names),
+        layer(NAMES, f"{name}-areas", area_names),
     ]
     return [each for each in drawn if each["data"]]
-
-
-def _names(name: str, data: list[dict[str, Any]], opacity: int, placing: dict[str, Any]) -> Layer:
-    ink, paper = _INK_AND_PAPER[st.context.theme.type or "light"]
-    lettering = {"getSize": 12, "getColor": ink, "fontFamily": "sans-serif", "fontWeight": 600}
-    lettering |= {"characterSet": "auto", "fontSettings": {"fontSize": 36}}
-    backing = {"background": True, "getBackgroundColor": [*paper, opacity]}
-    accessors = {"getPosition": "@@=p", "getText": "@@=name"}
-    return layer("TextLayer", name, data, pickable=True, **accessors, **lettering, **backing, **placing)
-
-
-def town_names(theme: str, pickable: bool) -> Layer:
-    ink, paper = _INK_AND_PAPER[theme]
-    tiles = {
-        "tileSize": TILE_PIXELS,
-        "minZoom": 0,
-        "maxZoom": DEEPEST_ZOOM,
-        "refinementStrategy": "no-overlap",
-    }
-    lettering = {
-        "getText": "@@=properties.name",
-        "getTextSize": 12,
-        "getTextColor": ink,
-        "getTextAlignmentBaseline": "bottom",
-        "getTextPixelOffset": [0, -3],
-        "getTextBackgroundColor": [*paper, 170],
-        "textBackground": True,
-        "textCharacterSet": "auto",
-        "textFontFamily": "sans-serif",
-        "textFontSettings": {"fontSize": 36},
-    }
-    dots = {"pointRadiusUnits": "pixels", "getPointRadius": 1.8, "getFillColor": ink, "stroked": False}
-    source = f"{PREFIX}/towns/{{z}}/{{x}}/{{y}}.json"
-    return layer(
-        "TileLayer", "towns", source, pickable=pickable, pointType="circle+text", **tiles, **lettering, **dots
-    )

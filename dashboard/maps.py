@@ -11,7 +11,7 @@ import streamlit as st
 
 from lsprof.dashboard import basemap, browser, controls, panels
 from lsprof.dashboard.corpora import current_session
-from lsprof.dashboard.layers import Layer, town_names
+from lsprof.dashboard.layers import NAMES, Layer
 from lsprof.geo import MILES_PER_DEGREE, Region
 from lsprof.session import Bounds, CorpusSession
 from lsprof.settings import Settings
@@ -94,7 +94,6 @@ def draw(
             on_pick(str(at))
 
     theme, anywhere = st.context.theme.type or "light", bool(on_pick and click_anywhere)
-    towns = [] if basemap.street_map() else [town_names(theme, anywhere)]
     deck = copy(_BLANK)
     deck.plain = {
         # Pages make their maps at least as wide as they are high.
@@ -102,7 +101,7 @@ def draw(
         "views": [{"@@type": "MapView", "controller": {"dragRotate": False}, "repeat": True}],
         "mapProvider": "carto",
         "mapStyle": basemap.style_address(theme),
-        "layers": sorted([*layers, *towns], key=lambda each: each["@@type"] == "TextLayer"),
+        "layers": [each for each in layers if each["@@type"] != NAMES],
     }
     with st.container(key=f"map-{name}"):
         st.pydeck_chart(deck, height=height, alt=about)
@@ -110,7 +109,10 @@ def draw(
         "name": name,
         "clicks": bool(on_pick),
         "anywhere": anywhere,
+        "names": [each for each in layers if each["@@type"] == NAMES],
+        "towns": "" if basemap.street_map() else basemap.TOWNS,
+        "theme": theme,
         "unit": controls.settings(current_session()).unit,
         "caption": panels.caption(name, about, None, legend),
     }
-    browser.run("map", options, picked, name, uses=("picture",))
+    browser.run("map", options, picked, name, uses=("picture", "names"))

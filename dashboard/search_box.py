@@ -1,5 +1,6 @@
 """A box that suggests names as they are typed, and lets only known ones into the view."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -87,9 +88,8 @@ class SearchBox:
         for key, words in self.suggest(typed).items():
             # The browser hides an option that does not contain the text: São Paulo, for "sao".
             labels.setdefault(key, words if typed.lower() in words.lower() else f"{words} ← {typed}")
-        if len(set(labels.values())) < len(labels):
-            return {key: f"{words} · {key}" for key, words in labels.items()}
-        return labels
+        uses = Counter(labels.values())
+        return {key: words if uses[words] == 1 else f"{words} · {key}" for key, words in labels.items()}
 
     def accept(self, given: Sequence[str]) -> None:
         """Put what was chosen or typed into the view. What is unknown gets a notice, and changes nothing."""

@@ -91,10 +91,10 @@ def choose(page, field, typed):
 
 def map_pixel(page, lat, lon):
     """Where a position is on the page, once the map can be clicked."""
-    page.locator(".lsprof-scale").wait_for()
+    page.wait_for_function("document.querySelector('.stDeckGlJsonChart')?.tools?.towns")
     page.locator(".stDeckGlJsonChart").scroll_into_view_if_needed()
     return page.locator(".stDeckGlJsonChart").evaluate(
-        """({ deck }, spot) => {
+        """({ tools: { deck } }, spot) => {
             const { left, top } = deck.getCanvas().getBoundingClientRect();
             const [x, y] = deck.getViewports()[0].project(spot);
             return [left + x, top + y];
@@ -103,8 +103,14 @@ def map_pixel(page, lat, lon):
     )
 
 
+def map_names(page):
+    """The names that are drawn on the map."""
+    map_pixel(page, 0, 0)
+    return page.evaluate("document.querySelector('.stDeckGlJsonChart').tools.names.map(({ name }) => name)")
+
+
 def hover_map(page, x, y):
-    """Point at something on the map that has a tooltip, such as a cell or a name, and return the tooltip."""
+    """Point at something on the map that has a tooltip, such as a cell, and return the tooltip."""
     tooltip, deadline = page.locator(".deck-tooltip").first, time.monotonic() + PATIENCE / 1000
     page.mouse.move(0, 0)
     tooltip.wait_for(state="hidden")
@@ -120,7 +126,7 @@ def click_map(page, x, y):
     """Click the map, and wait for the URL to follow."""
     before = page.url
     page.wait_for_function(
-        "document.querySelector('.stDeckGlJsonChart').deck.props.layers.every(l => l.isLoaded)"
+        "document.querySelector('.stDeckGlJsonChart').tools.deck.props.layers.every(l => l.isLoaded)"
     )
     page.mouse.click(x, y)
     page.wait_for_url(lambda url: url != before)

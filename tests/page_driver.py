@@ -64,4 +64,8 @@ def figure(app, name):
 def deck(app):
     """The deck.gl JSON of the page's map, with its layers by id."""
     found = json.loads(app.get("deck_gl_json_chart")[0].proto.json)
-    return found | {"layers": {layer["id"]: layer for layer in found["layers"]}}
+    tools = next(
+        each.proto for each in app.get("bidi_component") if each.proto.component_name == "lsprof_map"
+    )
+    layers = [*found["layers"], *json.loads(tools.json)["names"]]
+    return found | {"layers": {layer["id"]: layer for layer in layers}}

@@ -6,7 +6,7 @@ import streamlit as st
 import lsprof
 from lsprof import Locale, charts
 from lsprof.contrast import similarity_intervals
-from lsprof.dashboard import controls, panels, pickers, text, tree_panel, url
+from lsprof.dashboard import controls, navigation, panels, pickers, text, tree_panel, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import explore_map
 from lsprof.geo import Region
@@ -61,6 +61,9 @@ def show() -> None:
             places = panels.describe_places([place, *pinned], settings)
             figure = charts.similarity_bars(bars, colours)
             panels.chart("similarity", figure, "Similarity of tag pairs by place", place=places)
+    elif not usual:
+        with bars_slot:
+            text.plain("No user here has {} together with another tag.", tag)
     with user_slot:
         _user(session, locale, colours[locale.name])
     waiting.empty()
@@ -108,6 +111,10 @@ def _bars(
 
 
 def _user(session: CorpusSession, locale: Locale, colour: str) -> None:
+    if session.corpus.tags_per_user.max() == 1:
+        text.plain("Every user has one tag, so none can be predicted from another.")
+        navigation.link("compare", "See what is typical of each place →")
+        return
     heading, local_users = st.container(), locale.in_band if locale.in_band.any() else None
     user = pickers.user_box(session, "User", session.example_user(), local_users)
     with st.container(), st.spinner("Training the ranker, once for these settings"):

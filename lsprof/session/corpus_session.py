@@ -74,7 +74,7 @@ class CorpusSession:
 
     def example(self) -> Example:
         """What pages open on. It ignores the settings, so that a slider never changes the subject."""
-        return self._lasting.get("example", opening_example, self.corpus)
+        return self._lasting.get("example", opening_example, self.corpus, places=self.main_places())
 
     def example_user(self) -> str:
         """The id of a user who suits the `example`."""
@@ -86,7 +86,9 @@ class CorpusSession:
         return self._lasting.get("user", choose)
 
     def main_places(self) -> list[Region]:
-        """The places with the most users, which do not overlap, the largest first."""
+        """The corpus's own areas or else its densest places, those with the most users first."""
+        if areas := [area for area, users in self.geography.areas.items() if users]:
+            return areas[:_MAIN_PLACES]
         corpus = self.corpus
         return self._lasting.get("places", dense_places, corpus.positions, corpus.settings.band, _MAIN_PLACES)
 
@@ -98,7 +100,6 @@ class CorpusSession:
         """Compute what a first view needs, in the order that it is drawn."""
         settings, example = self.corpus.settings, self.example()
         locale = self.locale(example.places[0], settings)
-        self.main_places()
         self.geography.dots(locale.place, settings)
         forest_overview(locale)
         similarity_intervals([locale], example.pairs)

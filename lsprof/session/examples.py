@@ -3,7 +3,7 @@
 This is a quick screen and claims nothing. It uses no kernel, so a first page waits for no compiler.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -68,7 +68,9 @@ class _Association(NamedTuple):
         return np.where(is_clear, (gap - 2 * error) * np.sqrt(self.both) * visible, 0)
 
 
-def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example:
+def opening_example(
+    corpus: Corpus, settings: Settings | None = None, places: Sequence[Region] = ()
+) -> Example:
     """The tag whose partners differ most tellingly between two of the corpus's main places.
 
     Where no difference is clear, it is the densest place's commonest tag with its nearest neighbours.
@@ -78,13 +80,17 @@ def opening_example(corpus: Corpus, settings: Settings | None = None) -> Example
     corpus : Corpus
     settings : Settings, optional
         By default, the corpus's.
+    places : sequence of Region, optional
+        The main places, the largest first. By default, the densest.
 
     Returns
     -------
     Example
     """
     settings = settings or corpus.settings
-    places = dense_places(corpus.positions, settings.band, _PLACES_SEARCHED)
+    places = list(places[:_PLACES_SEARCHED]) or dense_places(
+        corpus.positions, settings.band, _PLACES_SEARCHED
+    )
     if best := max(_candidates(corpus, places, settings), key=lambda each: each[0], default=None):
         return best[1]
     locale = Locale(corpus, places[0], settings)

@@ -7,7 +7,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from dashboard_driver import chart_text, hover_map, running, visit
+from dashboard_driver import chart_text, map_names, running, visit
 
 pytestmark = pytest.mark.browser
 
@@ -43,7 +43,6 @@ def test_the_wheel_predicts_and_paints_its_map(installed, page, tmp_path):
     page.on("response", lambda response: answers.update({response.url.split("/", 3)[-1]: response.status}))
     command = [installed, "dashboard", "--no-browser", "--port={port}"]
     with running(command=command, cwd=tmp_path) as (address, _):
-        box = visit(page, address).locator(".stDeckGlJsonChart canvas").first.bounding_box()
-        assert hover_map(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == "Houston, TX"
+        assert {"Houston, TX", "Dallas"} <= set(map_names(visit(page, f"{address}/?tree=outline")))
         assert answers["lsprof/shapes/land.json"] == 200
         assert any("oil" in words for words in chart_text(page, "tree"))
