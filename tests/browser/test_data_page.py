@@ -34,8 +34,10 @@ def test_a_semicolon_file_with_city_names_reaches_its_local_tree(page, address, 
     assert "gens" in page.inner_text("body")
 
     with browser.new_context() as stranger:
-        seen = visit(stranger.new_page(), f"{address}/data?data=upload").inner_text("body")
-    assert "Upload it again" in seen and "gens" not in seen
+        other = stranger.new_page()
+        other.goto(f"{address}/data?data=upload")
+        other.get_by_text("Upload it again").wait_for()
+        assert "gens" not in other.inner_text("body")
 
 
 def test_columns_can_be_corrected_and_the_result_saved_with_tags_as_text(page, address, tmp_path):
