@@ -9,7 +9,19 @@ _ROW_PIXELS = 24
 
 
 def count_bars(frame: pd.DataFrame, row_title: str | None = None) -> go.Figure:
-    """A bar for each row of a frame that has a label and then a count."""
+    """A bar for each row of a table.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        A column of labels, and then one of counts.
+    row_title : str, optional
+        The title of the axis of labels.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
     labels, counts = frame.iloc[:, 0], frame.iloc[:, 1]
     chart = figure(
         _ROW_PIXELS * len(frame) + 55,

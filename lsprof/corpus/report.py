@@ -80,7 +80,15 @@ class Report:
     warnings: list[str] = field(default_factory=list)
 
     def add(self, kind: str, fate: str, rule: str, count: int, examples: list[str] | None = None) -> None:
-        """Book `count` things of a `kind`, if there are any, as a `Line`."""
+        """Book some things as a `Line`, unless there are none.
+
+        Parameters
+        ----------
+        kind, fate, rule : str
+            What they are, what became of them, and why.
+        count : int
+        examples : list of str, optional
+        """
         if count:
             self.lines.append(Line(kind, fate, rule, int(count), examples or []))
 
@@ -107,7 +115,13 @@ class Report:
         return remarks
 
     def to_frame(self) -> pd.DataFrame:
-        """A row a line: `kind, fate, rule, count, examples`."""
+        """The report as a table.
+
+        Returns
+        -------
+        DataFrame
+            `kind, fate, rule, count, examples`, with a row for each line.
+        """
         frame = pd.DataFrame(map(asdict, self.lines), columns=list(Line.__annotations__))
         return frame.assign(examples=frame["examples"].map("; ".join))
 

@@ -62,5 +62,5 @@ def add_source(corpus: Corpus, source: Path | pd.DataFrame, options: Options, al
             labelers=labelers,
             simulated=corpus.simulated or work.is_simulated,
             report=added_report.combined(corpus, work.report, *work.row("SELECT count(*) FROM all_raw_tags")),
-            import_state=state.next_state(work, has_labelers, is_final),
+            import_state=state.next_state(work, earlier, is_final),
         )

@@ -96,12 +96,12 @@ def join_held_labels(work: Workspace, roles: Roles, corpus: Corpus, has_labelers
     )
     work.store("added_sites", "FROM sites ORDER BY ALL", in_order=True)
     work.store("added_people", "SELECT id, key FROM people")
-    work.db.register("corpus_users", pa.table({"key": corpus.users["user"]}))
-    work.run("""
-        DROP VIEW people;
-        CREATE OR REPLACE VIEW sites AS FROM added_sites UNION ALL BY NAME FROM earlier_sites
-        WHERE key IN (SELECT key FROM all_labels UNION SELECT key FROM added_sites)
-            OR key NOT IN (FROM corpus_users)""")
+    concerned = "key IN (SELECT key FROM all_labels UNION SELECT key FROM added_sites)"
+    if corpus.report and corpus.report.dropped["users"]:
+        work.db.register("corpus_users", pa.table({"key": corpus.users["user"]}))
+        concerned += " OR key NOT IN (FROM corpus_users)"
+    work.store("all_sites", f"FROM added_sites UNION ALL BY NAME FROM earlier_sites WHERE {concerned}")
+    work.run("DROP VIEW people; CREATE OR REPLACE VIEW sites AS FROM all_sites")
     choose_positions(work)
     if has_labelers:
         added = "UNION ALL BY NAME FROM labeler_spots" if roles.locates_labelers else ""

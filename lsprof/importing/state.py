@@ -7,6 +7,7 @@ position, are *held* in case later rows let them in. The tables of an `ImportSta
   only links a user to a labeler who has no position yet.
 - `raw_tags`: how often each spelling occurs.
 - `sites`, `labeler_spots`: every position given for a user or a labeler, and on how many rows.
+  Adding rows leaves the large `sites` as it is, and extends `later_sites`.
 - `labeler_keys`: the ids of the corpus's labelers.
 - `towns`: the names of places, since the rest of a file settles which Birmingham is meant.
 """
@@ -97,26 +98,29 @@ def _pack(work: Workspace, queries: dict[str, str], is_final: bool) -> ImportSta
     return ImportState(tables, {"decided": work.decided, "is_final": is_final})
 
 
-def next_state(work: Workspace, has_labelers: bool, is_final: bool) -> ImportState:
+def next_state(work: Workspace, earlier: ImportState, is_final: bool) -> ImportState:
     """The state after rows were added."""
-    queries = {
-        "raw_tags": "FROM all_raw_tags ORDER BY tag",
-        "sites": "FROM earlier_sites UNION ALL BY NAME FROM added_sites",
-    }
-    if has_labelers:
+    queries = {"raw_tags": "FROM all_raw_tags ORDER BY tag", "later_sites": "FROM added_sites"}
+    if "later_sites" in earlier.tables:
+        queries["later_sites"] += " UNION ALL BY NAME FROM earlier_later_sites"
+    if "labeler_spots" in earlier.tables:
         queries["labeler_spots"] = "FROM all_spots"
         queries["labeler_keys"] = "SELECT key FROM kept_labelers ORDER BY place"
-    return _pack(work, queries, is_final)
+    state = _pack(work, queries, is_final)
+    return ImportState(earlier.tables | state.tables, state.options)
 
 
 def open_state(work: Workspace, state: ImportState) -> None:
     """Make a view `earlier_NAME` of each table, and have the reading repeat the earlier guesses."""
+    queries = {}
     for name, content in state.tables.items():
         path = work.folder / f"earlier_{name}.parquet"
         path.write_bytes(content)
-        work.run(
-            f"CREATE VIEW earlier_{name} AS FROM read_parquet({exact_path(path)}, hive_partitioning = false)"
-        )
+        queries[name] = f"FROM read_parquet({exact_path(path)}, hive_partitioning = false)"
+    if "later_sites" in queries:
+        queries["sites"] += f" UNION ALL BY NAME {queries['later_sites']}"
+    for name, sql in queries.items():
+        work.run(f"CREATE VIEW earlier_{name} AS {sql}")
     work.decided |= deepcopy(state.options["decided"])
     if "towns" in state.tables:
         work.earlier_towns = work.run("FROM earlier_towns").df()

@@ -40,12 +40,22 @@ SIZES = {
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """A simulated `corpus` and the `truth` that was planted in it."""
+    """A simulated corpus, and what was planted in it.
+
+    Attributes
+    ----------
+    corpus : Corpus
+    truth : Truth
+        The planted tree and the local meanings.
+    seed : int
+    applied_by : array of int
+        Each label's labeler, in the order of the corpus's cells.
+    """
 
     corpus: Corpus
     truth: Truth
     seed: int
-    applied_by: np.ndarray  # each label's labeler, in the order of the corpus's cells
+    applied_by: np.ndarray
 
     def write(self, folder: str | os.PathLike[str], raw_lists: bool = False) -> Path:
         """Write `users.parquet`, `labels.parquet` and `simulation.json`.
