@@ -78,7 +78,7 @@ def _shown(reading: Reading) -> dict[str, Any]:
     options, names = reading.options, _column_names(reading)
     shown: dict[str, Any] = {}
     for name in LABELS:
-        if name.endswith("_column") and names:
+        if name.endswith("_column") and name != "area_name_column" and names:
             now = [each for each in reading.columns.get(name.removesuffix("_column"), []) if each in names]
             shown[name] = now if name in _SEVERAL else next(iter(now), None)
     shown |= {name: options.get(name) for name in ("text", "min_users", "min_labelers")}

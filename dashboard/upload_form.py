@@ -36,6 +36,8 @@ def areas_zone() -> None:
         f"{LABELS['areas']}: GeoJSON, GeoPackage, KML or a shapefile",
         "Each polygon becomes a place that every page takes by its name. Only this browser can see them.",
     )
+    help_text = "Fill it in before you drop the areas."
+    st.text_input(LABELS["area_name_column"], key="area-names", placeholder="Automatic", help=help_text)
 
 
 def _drop_zone(kind: str, label: str, help_text: str) -> None:
@@ -68,7 +70,7 @@ def _take_areas(files: UploadedFiles) -> None:
         if upload and upload.files:
             raise InputError(f"Choose your upload first, or forget it: areas would replace {upload.name}.")
         upload = Upload(current_session().corpus)
-    upload.add_areas(files)
+    upload.add_areas(files, st.session_state.get("area-names", "").strip() or None)
     visitors.keep_upload(upload)
     url.change(data="upload")
 

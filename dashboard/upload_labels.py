@@ -21,5 +21,6 @@ LABELS = {
     "stop_words": "Tags to drop",
     "aliases": "Tags to merge",
     "keep_non_english": "Keep non-English list names",
+    "area_name_column": "Property that names each area",
     "areas": "Your own areas",
 }

@@ -41,8 +41,11 @@ def lookalikes(tags: Sequence[str]) -> dict[tuple[int, int], str]:
                 found.setdefault(pair, difference)
     columns = {without_gaps(name): column for column, name in enumerate(plain)}
     for column, name in enumerate(plain):
-        initials = "".join(word[0] for word in _words(_AND.sub(" n ", name)))
-        if len(initials) > 1 and initials.isalpha() and initials in columns:
+        words = _words(_AND.sub(" n ", name))
+        initials = "".join(word[0] for word in words)
+        # Two letters often match by chance, as tv and "tech videos" do, where a word is a tag of its own.
+        is_telling = len(words) > 2 or (len(words) == 2 and not any(word in columns for word in words))
+        if is_telling and initials.isalpha() and initials in columns:
             other = columns[initials]
             found.setdefault((min(column, other), max(column, other)), INITIALS)
     return found

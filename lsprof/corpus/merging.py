@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from lsprof.corpus.cleaning import ALIAS, FOREIGN, PLURAL, Cleaning
 from lsprof.corpus.report import EXAMPLES, Report
 from lsprof.corpus.spelling import fold, tidy
-from lsprof.errors import option
+from lsprof.errors import InputError, option
 
 SPELLING = "differs in case, spacing, hyphens or Unicode form"
 _FATES = ("kept", "merged", "dropped")
@@ -20,16 +20,22 @@ Outcomes = dict[str, tuple[list[str], str]]  # each label's keys, and the rule t
 
 def merge_labels(cleaning: Cleaning, uses: Mapping[str, int], report: Report) -> dict[str, list[str]]:
     """The tags of each raw label, given how often each occurs. The report learns their fates."""
+    for old, new in cleaning.aliases.items():
+        if not fold(new):
+            raise InputError(
+                f"The alias of {old!r} has no new name. To drop a tag, use {option('stop_words')}."
+            )
+    by_use = _commonest_first(uses)
     if cleaning.text == "tags":
-        outcomes = _whole_tags(cleaning, uses)
+        outcomes = _whole_tags(cleaning, by_use)
         names = _names(cleaning, uses, outcomes)
     else:
         outcomes = {label: cleaning.keys(label, ()) for label in uses}
         names = {}
-    tags = {label: [tidy(names.get(key, key)) for key in keys] for label, (keys, _) in outcomes.items()}
+    tags = {label: [tidy(names.get(key, key)) for key in outcomes[label][0]] for label in uses}
 
     fates = defaultdict(list)
-    for label in _commonest_first(uses):
+    for label in by_use:
         if uses[label]:
             fates[_fate(cleaning, label, tags[label], outcomes[label][1])].append(label)
     for fate, rule in sorted(fates, key=lambda each: (_FATES.index(each[0]), each[1])):
@@ -47,19 +53,21 @@ def _commonest_first(uses: Mapping[str, int]) -> list[str]:
     return sorted(uses, key=lambda label: (-uses[label], not label.islower(), label.swapcase(), label))
 
 
-def _whole_tags(cleaning: Cleaning, uses: Mapping[str, int]) -> Outcomes:
-    own_keys = {label: cleaning.key(label) for label in uses}
+def _whole_tags(cleaning: Cleaning, labels: list[str]) -> Outcomes:
+    own_keys = list(map(cleaning.key, labels))
     # A stop word counts even where it does not occur, or a later row could drop its plural.
-    known = {*own_keys.values(), *map(cleaning.key, [*cleaning.aliases.values(), *cleaning.stop_words])}
-    outcomes = {label: cleaning.keys(label, known) for label in uses}
+    known = {*own_keys, *map(cleaning.key, [*cleaning.aliases.values(), *cleaning.stop_words])}
+    outcomes = {label: cleaning.keys(label, known) for label in labels}
     # The dictionary knows "wine bars" as a plural and not "winebars", which must go the same way.
-    changed = {own_keys[label]: outcomes[label] for label in sorted(uses) if outcomes[label][1]}
-    outcomes = {label: changed.get(own_keys[label], outcome) for label, outcome in outcomes.items()}
-    singulars = {key: keys for key, (keys, rule) in changed.items() if rule == PLURAL}
-    return {
-        label: (singulars.get(keys[0], keys) if keys else keys, rule)
-        for label, (keys, rule) in outcomes.items()
+    changed = {
+        cleaning.key(label): outcomes[label] for label in sorted(each for each in labels if outcomes[each][1])
     }
+    singulars = {key: keys for key, (keys, rule) in changed.items() if rule == PLURAL}
+    for label, key in zip(labels, own_keys, strict=True):
+        if key in changed:
+            keys, rule = changed[key]
+            outcomes[label] = singulars.get(keys[0], keys) if keys else keys, rule
+    return outcomes
 
 
 def _names(cleaning: Cleaning, uses: Mapping[str, int], outcomes: Outcomes) -> dict[str, str]:
@@ -67,8 +75,7 @@ def _names(cleaning: Cleaning, uses: Mapping[str, int], outcomes: Outcomes) -> d
     chosen = {cleaning.key(new): new for new in cleaning.aliases.values()}
     plain: dict[str, str] = {}
     plural: dict[str, str] = {}
-    for label in _commonest_first(uses):
-        keys, rule = outcomes[label]
+    for label, (keys, rule) in outcomes.items():  # the commonest first
         if not keys:
             continue
         if keys[0] in chosen:  # the alias says how to spell it, and the data how to case it

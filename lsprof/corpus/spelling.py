@@ -19,6 +19,7 @@ _IRREGULAR = {
 # A gap inside a word or between words: "hip-hop", "st. louis", "rock 'n' roll". The edge of a word is none,
 # so ".net", "a-" and "-5" keep their marks.
 _GAP = re.compile(r"(?<=[^\W_])(?:[ _.'\-\u2010-\u2015]| [\-\u2010-\u2015] |[.'] | ')(?=[^\W_])")
+_LAST_HYPHEN = re.compile(r"(?<=[^\W_])[_-](?=[^\W\d_]+$)")
 _SPACED_SIGN = re.compile(r" ?([&/]) ?")
 
 
@@ -33,6 +34,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which tags are compared."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.lower().split())
     return " ".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
 
 
@@ -43,12 +46,14 @@ def without_gaps(folded: str) -> str:
         between_digits = folded[gap.start() - 1].isdigit() and folded[gap.end()].isdigit()
         return gap[0] if between_digits else ""
 
-    return folded if folded.isalnum() else _SPACED_SIGN.sub(r"\1", _GAP.sub(closed, folded))
+    if (joined := folded.replace(" ", "")).isalpha():  # as most tags are
+        return joined
+    return _SPACED_SIGN.sub(r"\1", _GAP.sub(closed, folded))
 
 
 def spaced(folded: str) -> str:
     """The form in which "wine-bars" has a last word for the dictionary to look up."""
-    return re.sub(r"(?<=[^\W_])[_-](?=[^\W\d_]+$)", " ", folded)
+    return _LAST_HYPHEN.sub(" ", folded)
 
 
 def possible_singulars(phrase: str) -> list[str]:

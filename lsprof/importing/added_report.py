@@ -106,13 +106,13 @@ def without_state(corpus: Corpus, tags: Vocabulary, added: Report) -> Vocabulary
         )
     if lost := old.dropped["users"]:
         ways.append(f"the earlier rows of {counted(lost, 'dropped users')} are gone")
-    if corpus.labelers:
+    if corpus.labelers and "labeler" in added.columns:
         ways.append("its labelers have no ids, so those of the added rows count as others")
     if any(limit > old.limits.get(name, limit) for name, limit in added.limits.items()):
         ways.append("its tags all stay although the limits have risen")
     if ways:
         added.warnings.append(
-            f"{corpus.title} was saved by an older lsprof, simulated or cut down, so the result cannot be "
+            f"{corpus.title} was saved by an older lsprof, simulated or cut down, so the result may not be "
             f"what importing all rows at once would give: {'; '.join(ways)}. "
             "For that, import the sources again."
         )

@@ -16,7 +16,11 @@ _HOW_TO_READ = ("split", "sheet", "encoding")
 
 
 def add_rows(
-    corpus: Corpus, source: Source, areas: str | os.PathLike[str] | None = None, **options: Unpack[Options]
+    corpus: Corpus,
+    source: Source,
+    areas: str | os.PathLike[str] | None = None,
+    area_name_column: str | None = None,
+    **options: Unpack[Options],
 ) -> Corpus:
     """What `Corpus.add` does."""
     from lsprof.importing.adding import add_source  # with DuckDB
@@ -35,7 +39,7 @@ def add_rows(
     bigger = add_source(corpus, locate(source), given, OWN_FILE)
     for warning in bigger.report.warnings if bigger.report else ():
         warnings.warn(warning, stacklevel=3)
-    return bigger if areas is None else bigger.with_areas(areas)
+    return bigger if areas is None else bigger.with_areas(areas, area_name_column)
 
 
 def append_to(folder: str | os.PathLike[str], source: Source, **options: Any) -> Corpus:

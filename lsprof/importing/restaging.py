@@ -31,7 +31,9 @@ def stage_added(work: Workspace, source: Path | pd.DataFrame, corpus: Corpus, gi
     encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
     named = checked({name: value for name, value in earlier.items() if name.endswith("_column")})
     tables = open_source(work, source, named | given, encodings)
-    options = _fitting(earlier, tables) | given
+    # A column that only the added rows seem to have would leave every earlier user blank.
+    unused = {f"{role}_column": "none" for role in ("keep", "group") if not columns.get(role)}
+    options = checked(unused) | _fitting(earlier, tables) | given
     layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
     work.begin(0.15, "Placing users")
     stage(work, layout, options, corpus.tags)

@@ -108,6 +108,14 @@ def test_added_rows_are_read_as_the_first_were():
     assert profiles(bigger)["5"] == {"figs": 1, "nuts": 1}
 
 
+def test_a_separator_and_the_lack_of_groups_outlast_what_a_few_rows_suggest():
+    first = pd.DataFrame({"tags": ["tea: jam: oil", "jam: tea: oil"], **HOUSTON})
+    more = pd.DataFrame({"tags": ["figs; dried: tea", "nuts; salted: jam"], "host_id": "h", **HOUSTON})
+    bigger = grown([first, more])
+    assert profiles(bigger)["3"] == {"figs; dried": 1, "tea": 1}
+    assert set(bigger.users["group"]) == {""}
+
+
 def test_known_users_need_no_position_and_strangers_are_reported():
     corpus = lsprof.load(pd.DataFrame({"user": ["a", "b"], "tag": "oil", **HOUSTON}))
     with pytest.warns(UserWarning, match="1 of 2 rows"):

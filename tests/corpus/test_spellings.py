@@ -63,6 +63,11 @@ def test_the_analysts_words_reach_every_spelling():
     assert merged(uses, aliases={"hip hop": "rap", "hiphop": "hip hop"})["hip-hop"] == "rap"
 
 
+def test_an_alias_needs_a_new_name():
+    with pytest.raises(lsprof.InputError, match="'oil' has no new name"):
+        merged({"oil": 1}, aliases={"oil": " "})
+
+
 LABELS = [
     "bar",
     "bars",

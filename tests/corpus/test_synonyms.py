@@ -41,6 +41,10 @@ def test_names_that_look_alike(one, other, difference):
     assert list(lookalikes([one, other]).values()) == ([difference] if difference else [])
 
 
+def test_two_initials_are_no_evidence_for_a_phrase_made_of_tags():
+    assert lookalikes(["tech", "tech videos", "tv"]) == {}
+
+
 def test_a_lookalike_is_suggested_only_if_it_is_used_alike():
     found = suggest_synonyms(lsprof.load(TABLE))
     assert found[["tag", "same_as", "users", "same_as_users"]].to_numpy().tolist() == [

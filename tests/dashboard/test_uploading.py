@@ -212,7 +212,7 @@ def test_own_areas_serve_one_visitor_and_do_not_expose_the_served_corpus(app, se
     ring = [[-96, 29], [-95, 29], [-95, 30], [-96, 30], [-96, 29]]
     area = {
         "type": "Feature",
-        "properties": {"name": "Bayou"},
+        "properties": {"name": "Bayou", "code": "B7"},
         "geometry": {"type": "Polygon", "coordinates": [ring]},
     }
     areas = {"areas.geojson": json.dumps({"type": "FeatureCollection", "features": [area]})}
@@ -223,5 +223,8 @@ def test_own_areas_serve_one_visitor_and_do_not_expose_the_served_corpus(app, se
     drop(drop(app, {"shops.csv": TWO_KINDS}), areas, zone=1)
     press(app, "Read it this way")
     assert [region.name for region in uploaded().regions("area")] == ["Bayou"]
+    field(app, "text_input", "Property that names each area").set_value("code")
+    drop(app, areas, zone=1)
+    assert [region.name for region in uploaded().regions("area")] == ["B7"]
     drop(app, {"areas.geojson": "not a map"}, zone=1)
     assert "areas.geojson" in sentences(app, "notice")[0]
