@@ -4,7 +4,7 @@ More labels only ever merge tags, and never part them, which is what lets rows b
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from lsprof.corpus.cleaning import ALIAS, FOREIGN, PLURAL, Cleaning
 from lsprof.corpus.report import EXAMPLES, Report
@@ -14,11 +14,15 @@ from lsprof.errors import InputError, option
 SPELLING = "differs in case, spacing, hyphens or Unicode form"
 _FATES = ("kept", "merged", "dropped")
 _PLURAL_LEAD = 5
+_LABELS_AT_ONCE = 5_000
 
+ShareDone = Callable[[float], None]
 Outcomes = dict[str, tuple[list[str], str]]  # each label's keys, and the rule that gave them
 
 
-def merge_labels(cleaning: Cleaning, uses: Mapping[str, int], report: Report) -> dict[str, list[str]]:
+def merge_labels(
+    cleaning: Cleaning, uses: Mapping[str, int], report: Report, progress: ShareDone | None = None
+) -> dict[str, list[str]]:
     """The tags of each raw label, given how often each occurs. The report learns their fates."""
     for old, new in cleaning.aliases.items():
         if not fold(new):
@@ -27,10 +31,10 @@ def merge_labels(cleaning: Cleaning, uses: Mapping[str, int], report: Report) ->
             )
     by_use = _commonest_first(uses)
     if cleaning.text == "tags":
-        outcomes = _whole_tags(cleaning, by_use)
+        outcomes = _whole_tags(cleaning, by_use, progress)
         names = _names(cleaning, uses, outcomes)
     else:
-        outcomes = {label: cleaning.keys(label, ()) for label in uses}
+        outcomes = {label: cleaning.keys(label, ()) for label in _reporting(by_use, progress)}
         names = {}
     tags = {label: [tidy(names.get(key, key)) for key in outcomes[label][0]] for label in uses}
 
@@ -53,11 +57,18 @@ def _commonest_first(uses: Mapping[str, int]) -> list[str]:
     return sorted(uses, key=lambda label: (-uses[label], not label.islower(), label.swapcase(), label))
 
 
-def _whole_tags(cleaning: Cleaning, labels: list[str]) -> Outcomes:
+def _reporting(labels: list[str], progress: ShareDone | None) -> Iterator[str]:
+    for start in range(0, len(labels), _LABELS_AT_ONCE):
+        if progress:
+            progress(start / len(labels))
+        yield from labels[start : start + _LABELS_AT_ONCE]
+
+
+def _whole_tags(cleaning: Cleaning, labels: list[str], progress: ShareDone | None) -> Outcomes:
     own_keys = list(map(cleaning.key, labels))
     # A stop word counts even where it does not occur, or a later row could drop its plural.
     known = {*own_keys, *map(cleaning.key, [*cleaning.aliases.values(), *cleaning.stop_words])}
-    outcomes = {label: cleaning.keys(label, known) for label in labels}
+    outcomes = {label: cleaning.keys(label, known) for label in _reporting(labels, progress)}
     # The dictionary knows "wine bars" as a plural and not "winebars", which must go the same way.
     changed = {
         cleaning.key(label): outcomes[label] for label in sorted(each for each in labels if outcomes[each][1])

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.folder import MANIFEST, is_intact, is_saved
+from lsprof.corpus.folder import MANIFEST, is_intact
 from lsprof.corpus.matrices import read_matrix
 from lsprof.corpus.parts import ImportState, Labelers
 from lsprof.corpus.report import Report
@@ -19,8 +19,6 @@ from lsprof.corpus.saving import STATE_PREFIX, VERSION
 from lsprof.corpus.vocabulary import Vocabulary
 from lsprof.errors import InputError
 from lsprof.geo import Areas
-
-__all__ = ["MANIFEST", "is_saved", "read_parts", "reopen"]
 
 
 def read_parts(files: dict[str, Path], cleaning: Cleaning, **about: Any) -> Corpus:

@@ -42,7 +42,8 @@ class Vocabulary(Sequence[str]):
         return list(self._names)
 
     def __repr__(self) -> str:
-        return f"<Vocabulary of {len(self):,} tags: {quoted(self._names[:5])}{', …' * (len(self) > 5)}>"
+        more = ", …" if len(self) > 5 else ""
+        return f"<Vocabulary of {len(self):,} tags: {quoted(self._names[:5])}{more}>"
 
     def __len__(self) -> int:
         return len(self._names)

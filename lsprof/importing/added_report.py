@@ -111,10 +111,14 @@ def without_state(corpus: Corpus, tags: Vocabulary, added: Report) -> Vocabulary
     if any(limit > old.limits.get(name, limit) for name, limit in added.limits.items()):
         ways.append("its tags all stay although the limits have risen")
     if ways:
-        added.warnings.append(
-            f"{corpus.title} was saved by an older lsprof, simulated or cut down, so the result may not be "
-            f"what importing all rows at once would give: {'; '.join(ways)}. "
-            "For that, import the sources again."
-        )
+        warn_of_shortfall(corpus, added, ways)
     dropped = pd.concat([tags.dropped, forgotten[~is_met]], ignore_index=True)
     return Vocabulary(tags.names, tags.cleaning, dropped)
+
+
+def warn_of_shortfall(corpus: Corpus, added: Report, ways: list[str]) -> None:
+    added.warnings.append(
+        f"{corpus.title} was saved by an older lsprof, simulated or cut down, so the result may not be "
+        f"what importing all rows at once would give: {'; '.join(ways)}. "
+        "For that, import the sources again."
+    )

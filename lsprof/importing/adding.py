@@ -51,6 +51,8 @@ def add_source(corpus: Corpus, source: Path | pd.DataFrame, options: Options, al
             work.report.warnings.append("The labelers' positions were left out, as the corpus has none.")
         if not corpus.import_state:
             tags = added_report.without_state(corpus, tags, work.report)
+        elif earlier.options.get("lacks_rows"):
+            added_report.warn_of_shortfall(corpus, work.report, ["the rows that it dropped then are gone"])
 
         is_final = earlier.options["is_final"] or not may_rise(work.report.limits, limits)
         state.list_terms(work, names, kept if is_final else kept[:0])

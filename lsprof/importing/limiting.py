@@ -23,13 +23,20 @@ _MASK_BITS = 63
 def clean_tags(work: Workspace, cleaning: Cleaning) -> list[str]:
     """The cleaned tags. Also makes `links` (those of each cell) and `totals` (those of each user)."""
     uses = dict(work.rows("SELECT tag, n FROM raw_tags"))
-    names = link_cells(work, merge_labels(cleaning, uses, work.report))
+    names = link_cells(work, clean_labels(work, cleaning, uses))
     work.run("""
         CREATE VIEW applied AS SELECT labels.user, term, labeler, labels.n::DOUBLE * links.n AS n
         FROM labels JOIN links USING (cell) WHERE row_fault IS NULL""")
     total_applied(work)
     work.report.found |= {"raw_tags": len(uses), "tags": len(names)}
     return names
+
+
+def clean_labels(work: Workspace, cleaning: Cleaning, uses: Mapping[str, int]) -> dict[str, list[str]]:
+    """`merge_labels`, as the step of an import that runs from 60% to 75%."""
+    return merge_labels(
+        cleaning, uses, work.report, lambda done: work.begin(0.6 + 0.15 * done, "Cleaning tags")
+    )
 
 
 def link_cells(work: Workspace, cleaned: Mapping[str, list[str]], more: Iterable[str] = ()) -> list[str]:

@@ -8,13 +8,12 @@ import pandas as pd
 import pyarrow as pa
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.corpus.merging import merge_labels
 from lsprof.corpus.report import Report
 from lsprof.errors import InputError, option
 from lsprof.importing import state
 from lsprof.importing.choosing import find_column, listing
 from lsprof.importing.files import open_source
-from lsprof.importing.limiting import link_cells, total_applied
+from lsprof.importing.limiting import clean_labels, link_cells, total_applied
 from lsprof.importing.options import Options, checked
 from lsprof.importing.people import choose_positions
 from lsprof.importing.roles import Roles, find_roles
@@ -68,12 +67,12 @@ def clean_all_tags(work: Workspace, corpus: Corpus) -> tuple[list[str], np.ndarr
     if cleaning.text == "tags":
         # A new spelling may rename or join old tags, so all are cleaned together.
         uses = dict.fromkeys(old, 0) | dict(work.rows("FROM all_raw_tags"))
-        cleaned = merge_labels(cleaning, uses, work.report)
+        cleaned = clean_labels(work, cleaning, uses)
         now = {tag: next(iter(cleaned[tag]), tag) for tag in old}
     else:
         # Each list name is cleaned alone. Those met before are in the report already.
         unreported = "SELECT tag, if(tag IN (SELECT tag FROM earlier_raw_tags), 0, n) FROM raw_tags"
-        cleaned = merge_labels(cleaning, dict(work.rows(unreported)), work.report)
+        cleaned = clean_labels(work, cleaning, dict(work.rows(unreported)))
         now = {tag: tag for tag in old.union(corpus.tags.dropped["tag"] if corpus.import_state else ())}
     names = link_cells(work, cleaned, now.values())
     terms = {name: term for term, name in enumerate(names)}

@@ -107,7 +107,7 @@ def next_state(work: Workspace, earlier: ImportState, is_final: bool) -> ImportS
         queries["labeler_spots"] = "FROM all_spots"
         queries["labeler_keys"] = "SELECT key FROM kept_labelers ORDER BY place"
     state = _pack(work, queries, is_final)
-    return ImportState(earlier.tables | state.tables, state.options)
+    return ImportState(earlier.tables | state.tables, earlier.options | state.options)
 
 
 def open_state(work: Workspace, state: ImportState) -> None:
@@ -156,4 +156,5 @@ def implied_state(corpus: Corpus) -> ImportState:
         decided["ids"] = "rows"
     elif columns.get("user", "") == columns.get("name"):
         decided["ids"] = "names"
-    return ImportState(packed, {"decided": decided, "is_final": True})
+    lacks_rows = bool(len(corpus.tags.dropped) or (corpus.report and corpus.report.dropped["users"]))
+    return ImportState(packed, {"decided": decided, "is_final": True, "lacks_rows": lacks_rows})

@@ -140,6 +140,8 @@ def test_a_format_1_corpus_says_what_it_cannot_give():
         [True, True, False, False],
         [True, False, True, False],
     ]
+    with pytest.warns(UserWarning, match="rows that it dropped then are gone"):
+        bigger.add(more)
 
 
 def test_a_corpus_saved_in_format_2_opens_whole_and_takes_rows():
