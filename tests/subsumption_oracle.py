@@ -116,7 +116,7 @@ class Forest:
         for parent in sorted(self.parents):
             if counts.users(parent) < counts.users(tag) or counts.share(tag, parent) < self.least:
                 continue
-            if all(map(allowed, line(self.parents, parent))):
+            if counts.users(tag, parent) >= 3 and all(map(allowed, line(self.parents, parent))):
                 fit = counts.cover(tag, parent) - 0.25 * counts.users(tag) / counts.users(parent)
                 fit += 0.2 * (parent in tag.split()) + 0.06 * math.log(len(self.families[parent]))
                 fit += 0.2 * (self._context(tag) @ self._context(parent) - 0.5) - 0.5 * counts.base(parent)

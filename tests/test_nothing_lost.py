@@ -133,7 +133,7 @@ def test_the_longest_kernel_can_be_stopped_part_of_the_way():
 def test_a_kernel_is_compiled_again_when_one_that_it_calls_has_changed(tmp_path):
     package = tmp_path / "lsprof"
     package.mkdir()
-    for source in Path(lsprof.__file__).parent.glob("*.py"):
+    for source in Path(lsprof.__file__).parent.glob("*.py*"):
         shutil.copy(source, package)
     header = "from lsprof.compiled import kernel\n"
     (package / "caller.py").write_text(
@@ -193,4 +193,4 @@ def test_the_number_of_threads_is_a_number_or_auto(monkeypatch):
     assert len(lsprof.Locale(corpus).folksonomy()) == len(corpus.tags)
     monkeypatch.setenv("LSPROF_THREADS", "many")
     with pytest.raises(lsprof.InputError, match="LSPROF_THREADS"):
-        lsprof.Locale(corpus).folksonomy()
+        lsprof.Locale(corpus, "Houston").folksonomy()

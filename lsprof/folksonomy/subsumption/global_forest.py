@@ -16,6 +16,8 @@ from lsprof.folksonomy.subsumption.choice import LEAST_FIT, best_first, grouped,
 from lsprof.folksonomy.subsumption.names import NameRelations, name_relations
 from lsprof.folksonomy.subsumption.shares import Shares, count_shares, excess
 
+LEAST_SUPPORT = 3  # among hundreds of tags, two users always share one by chance
+
 # What is added to a parent's cover, to give its fit.
 PART_OF_NAME = 0.2
 PER_LOG_FAMILY = 0.06  # a tag that others are named after is a category
@@ -74,7 +76,8 @@ def _build(corpus: Corpus, rows: np.ndarray) -> GlobalForest:
     rank = np.argsort(np.lexsort((names.lengths, -largest_in_subtree(heads, users))))
 
     is_broader = (rank[parent] < rank[child]) & (users[parent] >= users[child])
-    pairs = np.flatnonzero(is_likelier & is_broader & (cover > 0) & (shares.share >= least_share))
+    is_frequent = (shares.share >= least_share) & (shares.joint >= LEAST_SUPPORT)
+    pairs = np.flatnonzero(is_likelier & is_broader & is_frequent & (cover > 0))
     fit = cover[pairs] - size_penalty(users, child[pairs], parent[pairs]) + PART_OF_NAME * is_part[pairs]
     fit += PER_LOG_FAMILY * np.log([len(family) for family in families])[parent[pairs]]
     fit += PER_BASE * shares.base[parent[pairs]]
