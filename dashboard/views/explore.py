@@ -78,10 +78,18 @@ def _pinned(session: CorpusSession, place: Region | None) -> list[Region]:
 
 def _tree(session: CorpusSession, locale: Locale, method: tuple[str, str], colour: str) -> str:
     panels.header(f"The tree of tags: {locale.name}", "tree", lambda: locale.folksonomy(*method).to_frame())
-    tag = pickers.tag_box(session, "Search for a tag, or click one below", session.example().tag)
+    tag = pickers.tag_box(session, "Search for a tag, or click one below", _usual_tag(session, locale))
     tree_panel.switch()
     tree_panel.draw("tree", locale, method, tag, colour, rows=22)
     tree_panel.key()
+    return tag
+
+
+def _usual_tag(session: CorpusSession, locale: Locale) -> str:
+    """The example's tag, unless the place has users and none of them has it."""
+    tag = session.example().tag
+    if locale.in_band.any() and not (locale.in_band & locale.carries(tag)).any():
+        return session.corpus.tags[int(locale.weighted_users.argmax())]
     return tag
 
 
@@ -116,7 +124,7 @@ def _user(session: CorpusSession, locale: Locale, colour: str) -> None:
         navigation.link("compare", "See what is typical of each place →")
         return
     heading, local_users = st.container(), locale.in_band if locale.in_band.any() else None
-    user = pickers.user_box(session, "User", session.example_user(), local_users)
+    user = pickers.user_box(session, "User", session.example_user(locale), local_users)
     with st.container(), st.spinner("Training the ranker, once for these settings"):
         predictions = session.profiler(locale.settings).predict(user=user, at=locale.place or "global")
     seen, reasons = session.corpus.profile(user)["tag"].tolist(), predictions["because"].dropna().tolist()

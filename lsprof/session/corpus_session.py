@@ -5,7 +5,7 @@ from functools import lru_cache
 from threading import Thread
 from typing import Any, TypeVar
 
-from lsprof.charts import forest_overview
+from lsprof.charts import forest_branch
 from lsprof.contrast import similarity_intervals
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
@@ -76,14 +76,12 @@ class CorpusSession:
         """What pages open on. It ignores the settings, so that a slider never changes the subject."""
         return self._lasting.get("example", opening_example, self.corpus, places=self.main_places())
 
-    def example_user(self) -> str:
-        """The id of a user who suits the `example`."""
-
-        def choose() -> str:
-            example = self.example()
-            return opening_user(self.locale(example.places[0], self.corpus.settings), example.pairs)
-
-        return self._lasting.get("user", choose)
+    def example_user(self, locale: Locale | None = None) -> str:
+        """The id of a user who suits the `example`: one of the locale's, if it has any."""
+        example = self.example()
+        if locale is None or locale.place is None or not locale.in_band.any():
+            locale = self.locale(example.places[0], self.corpus.settings)
+        return self.remember(("user", locale.place, locale.settings.band), opening_user, locale, example.pairs)
 
     def main_places(self) -> list[Region]:
         """The corpus's own areas or else its densest places, those with the most users first."""
@@ -101,7 +99,7 @@ class CorpusSession:
         settings, example = self.corpus.settings, self.example()
         locale = self.locale(example.places[0], settings)
         self.geography.dots(locale.place, settings)
-        forest_overview(locale)
+        forest_branch(locale)
         similarity_intervals([locale], example.pairs)
         self.profiler(settings).predict(user=self.example_user(), at=locale.place)
         note_first_start_done()

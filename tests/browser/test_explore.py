@@ -109,7 +109,8 @@ def test_the_download_is_the_tree_and_pictures_carry_their_captions(page, addres
         page.get_by_role("button", name="Download CSV").click()
     assert download.value.suggested_filename == "simulated-tree.csv"
     tree = lsprof.Locale(demo, "Houston").folksonomy().to_frame()
-    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), tree, check_dtype=False)
+    downloaded = pd.read_csv(download.value.path())
+    pd.testing.assert_frame_equal(downloaded, tree.replace("", None), check_dtype=False)
 
 
 def test_streamlit_run_takes_map_clicks_too(page):
