@@ -5,7 +5,7 @@ from functools import lru_cache
 from threading import Thread
 from typing import Any, TypeVar
 
-from lsprof.charts import forest_branch
+from lsprof.charts import BLUE, forest_branch
 from lsprof.contrast import similarity_intervals
 from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
@@ -16,11 +16,12 @@ from lsprof.session.examples import Example, opening_example, opening_user
 from lsprof.session.first_start import note_first_start_done, train_in_another_process
 from lsprof.session.geography import Geography
 from lsprof.session.jobs import Jobs
-from lsprof.settings import Settings
+from lsprof.settings import DEFAULT_BUILDER, Settings
 
 Result = TypeVar("Result")
 
 _MEGABYTE = 1_000_000
+_ANY_HEIGHT = 500
 _MAIN_PLACES = 30
 _NAMES_KEPT = 2000
 
@@ -81,7 +82,9 @@ class CorpusSession:
         example = self.example()
         if locale is None or locale.place is None or not locale.in_band.any():
             locale = self.locale(example.places[0], self.corpus.settings)
-        return self.remember(("user", locale.place, locale.settings.band), opening_user, locale, example.pairs)
+        return self.remember(
+            ("user", locale.place, locale.settings.band), opening_user, locale, example.pairs
+        )
 
     def main_places(self) -> list[Region]:
         """The corpus's own areas or else its densest places, those with the most users first."""
@@ -99,7 +102,7 @@ class CorpusSession:
         settings, example = self.corpus.settings, self.example()
         locale = self.locale(example.places[0], settings)
         self.geography.dots(locale.place, settings)
-        forest_branch(locale)
+        forest_branch(locale, None, "mconf", DEFAULT_BUILDER, _ANY_HEIGHT, BLUE)
         similarity_intervals([locale], example.pairs)
         self.profiler(settings).predict(user=self.example_user(), at=locale.place)
         note_first_start_done()
