@@ -74,11 +74,35 @@ def trees(folder: Path, shape: str) -> Iterator[tuple[str, str]]:
             "default tree of a country": {"places": COUNTRIES},
             "that of the United States": {"places": ["US"]},
         }
-    if len(corpus.tags) <= 50_000:
-        jobs |= {f"{builder} tree": {"builder": builder} for builder in ("ms", "sc")}
+    jobs |= {f"{builder} tree": {"builder": builder} for builder in ("ms", "sc")}
     for name, options in jobs.items():
         taken = tree_seconds(corpus, **options)
         yield f"  {name}", f"{taken:.3f} s, {peer / taken:.1f}x implicit's speed"
+
+
+def random_corpus(tags: int) -> lsprof.Corpus:
+    """Three users a tag, at the demo's positions. Each has four random tags and most of their ancestors."""
+    random, users = np.random.default_rng(0), 3 * tags
+    user, tag = np.repeat(np.arange(users), 4), random.integers(tags, size=4 * users)
+    parts = [(user, tag)]
+    while (tag >= 20).any():
+        user, tag = user[tag >= 20], tag[tag >= 20] // 20
+        applied = random.random(len(user)) < 0.8
+        parts.append((user[applied], tag[applied]))
+    user, tag = map(np.concatenate, zip(*parts, strict=True))
+    homes = lsprof.demo().users.sample(users, replace=True, random_state=0)[["lat", "lon"]]
+    labels = homes.iloc[user].assign(user=user, tag=np.char.add("t", tag.astype(str)))
+    return lsprof.load(labels, min_users=1)
+
+
+def wide_vocabularies() -> Iterator[tuple[str, str]]:
+    for tags in (30_000, 150_000):
+        corpus = random_corpus(tags)
+        carries = (corpus.counts > 0).astype(np.float32)
+        pairs = ((carries.T @ carries).nnz - len(corpus.tags)) // 2
+        first = seconds(lsprof.Locale(corpus, "Paris").folksonomy)
+        figures = f"the first tree {first:.1f} s, later ones {tree_seconds(corpus):.3f} s"
+        yield f"{len(corpus.tags):,} random tags, {pairs:,} co-occurring pairs", figures
 
 
 def growth(small: Path, large: Path) -> Iterator[tuple[str, str]]:

@@ -20,7 +20,6 @@ import lsprof
 SHAPES = {
     "paper": {"size": "paper"},
     "wide": {"size": "paper", "users": 300_000, "labels": 6_000_000, "tags": 30_000},
-    "widest": {"size": "paper", "users": 400_000, "labels": 10_000_000, "tags": 150_000},
     "heavy": {"size": "paper", "users": 100_000, "labels": 5_000_000, "tags": 6_000, "spread": 2.5},
 }
 
@@ -49,6 +48,7 @@ def on_both(part: Callable[..., Iterator[tuple[str, str]]]) -> Callable[[Path], 
 
 PARTS: dict[str, Callable[[Path], Iterator[tuple[str, str]]]] = {
     "trees": lambda folder: (row for shape in SHAPES for row in engine.trees(saved(folder, shape), shape)),
+    "vocabulary": lambda folder: engine.wide_vocabularies(),
     "typical": lambda folder: engine.typical(saved(folder, "paper")),
     "predictions": lambda folder: engine.predictions(saved(folder, "paper")),
     "starts": lambda folder: browsing.starts(),

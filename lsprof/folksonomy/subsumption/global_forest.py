@@ -95,9 +95,11 @@ def _build(corpus: Corpus, rows: np.ndarray) -> GlobalForest:
         if heads[tag] != ROOT and is_backed(parents, heads[tag], set(likelier(tag))):
             parents[tag] = heads[tag]
             continue
-        backers = Counter(other for member in families[tag] for other in likelier(member))
-        needed = (1 - MOST_DISSENT) * len(families[tag]) - 1e-9
-        allowed = {other for other in covering(tag) if backers[other] >= needed}
+        allowed = set(covering(tag))
+        if len(families[tag]) > 1:
+            backers = Counter(other for member in families[tag] for other in likelier(member))
+            needed = (1 - MOST_DISSENT) * len(families[tag]) - 1e-9
+            allowed = {other for other in allowed if backers[other] >= needed}
         parents[tag] = next((each for each in candidates(tag) if is_backed(parents, each, allowed)), ROOT)
 
     by_name = (parents == heads) & (heads != ROOT)
