@@ -16,6 +16,7 @@ from lsprof.settings import DEFAULT_BUILDER
 
 _LEVELS_IN_VIEW, _DEEPEST_LEVEL = 3, 100
 _LABEL_PIXELS, _LETTERS = 14, 22
+_SEE_THROUGH = "rgba(138, 143, 152, 0.18)"
 _ZOOM = 20  # how much smaller than a label a block may be, and still come into view
 
 
@@ -103,30 +104,36 @@ def forest_branch(
         y=(blocks["start"] + blocks["size"] / 2).tolist(),
         width=blocks["size"].tolist(),
         marker={
-            "color": [fill(row, moved, colour) for row in rows],
+            "color": [_SEE_THROUGH if row.column == ROOT else fill(row, moved, colour) for row in rows],
             "line": {"color": "white", "width": 0.7},
         },
         hovertext=[_hover(row, moved) for row in rows],
         hoverinfo="text",
         unselected={"marker": {"opacity": 1}},
     )
-    names = go.Scatter(
-        x=(blocks["level"] - 0.97).tolist(),
-        y=bars.y,
-        text=[
-            _text(row, moved, room, int(row.size / least_size))
-            for row, room in zip(rows, letters, strict=True)
-        ],
-        mode="text",
-        textposition="middle right",
-        textfont={"color": INK, "size": 11},
-        hoverinfo="skip",
-        unselected={"textfont": {"color": INK}},
-    )
+    texts = [
+        _text(row, moved, room, int(row.size / least_size)) for row, room in zip(rows, letters, strict=True)
+    ]
+    labelled, is_tag = blocks.assign(text=texts), blocks["column"] != ROOT
+    # Blocks of several tags let the page show through, so their text takes its colour.
+    names = [_names(labelled[is_tag], INK), _names(labelled[~is_tag], None)]
     axes = {"xaxis": {"range": [0, levels], "visible": False}, "yaxis": {"range": [1, 0], "visible": False}}
     return figure(height, barmode="overlay", hovermode="closest", showlegend=False, **axes).add_traces(
-        [bars, names]
+        [bars, *names]
     ), blocks
+
+
+def _names(blocks: pd.DataFrame, colour: str | None) -> go.Scatter:
+    return go.Scatter(
+        x=(blocks["level"] - 0.97).tolist(),
+        y=(blocks["start"] + blocks["size"] / 2).tolist(),
+        text=blocks["text"].tolist(),
+        mode="text",
+        textposition="middle right",
+        textfont={"color": colour, "size": 11},
+        hoverinfo="skip",
+        unselected={"textfont": {"color": colour or GREY}},
+    )
 
 
 def _text(block: Any, moved: Mapping[str, str], letters: int, lines: int) -> str:
