@@ -15,7 +15,12 @@ _MOST_ROWS = 500
 _LISTS = ("common", "shifts", "parents", "tags")
 _SIZE = st.column_config.NumberColumn(format="%.1f")
 _FORMATS = dict.fromkeys(contrast.PERCENTAGES, st.column_config.NumberColumn(format="percent"))
-_FORMATS |= {"shift": _SIZE, "difference": _SIZE, "q-value": Q_VALUE}
+_FORMATS |= {
+    "what differs": st.column_config.TextColumn(width=900),
+    "shift": _SIZE,
+    "difference": _SIZE,
+    "q-value": Q_VALUE,
+}
 
 
 def show(session: CorpusSession, key: Hashable, result: Comparison) -> None:

@@ -27,7 +27,7 @@ def show(session: CorpusSession, result: Comparison, places: list[Region]) -> No
         return
     lead = st.container()
     # The chosen pair stands beside the list, so that a click changes something in view.
-    ranking, chosen = st.columns([1.9, 1], gap="medium")
+    ranking, chosen = st.columns([2.3, 1], gap="medium")
     bars, users = st.columns(2, gap="medium")
     with bars:
         heading = st.container()
@@ -140,14 +140,15 @@ def _shares(result: Comparison, tag: str, partner: str, colours: dict[str, str])
     shares = result.shares(tag, partner)
     title = f"How many have {partner}, with and without {tag}"
     panels.header(title, "shares", shares, contrast.pair_headings(tag, partner))
-    figure = charts.share_gaps(shares[shares["place"].isin(colours)], tag, colours)
+    figure = charts.share_gaps(
+        shares.set_index("place").filter(colours, axis=0).reset_index(names="place"), tag, colours
+    )
     panels.chart("shares", figure, "The share of users with the partner, among the tag's users and the rest")
     rows = _rows_of(result.differences, [tag, partner])
-    text.small(
-        contrast.describe_pair(rows.iloc[0])
-        if len(rows)
-        else "This pair was not found to differ beyond chance."
-    )
+    if rows.empty:
+        text.small("This pair was not found to differ beyond chance.")
+    elif rows.index[0] > 0:  # the first is the headline above
+        text.small(contrast.describe_pair(rows.iloc[0]))
 
 
 def _users(result: Comparison, tag: str, partner: str) -> None:
@@ -175,7 +176,7 @@ def _trees(result: Comparison, locales: list[Locale], tag: str, colours: dict[st
             panels.header(
                 f"The tree: {locale.name}", name, lambda own=locale: own.folksonomy(*method).to_frame()
             )
-            tree_panel.draw(name, locale, method, tag, colours[locale.name], rows=13)
+            tree_panel.draw(name, locale, method, tag, colours[locale.name], rows=16)
     tree_panel.key()
     if len(locales) < len(result.names):
         text.small(f"The trees and bars show {len(locales)} of the {len(result.names):,} places.")

@@ -1,6 +1,6 @@
 """The colours of a map's cells or areas, and its legend, which also counts those of each colour."""
 
-from itertools import cycle, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ Fill = list[int]  # red, green, blue and opacity, from 0 to 255
 
 # The blues come last, since the sea is blue.
 TAG_COLOURS = (VERMILION, GREEN, PINK, ORANGE, BLUE, SKY)
+# An area fills its coast, so here a blue would be taken for sea.
+_AREA_COLOURS = (*TAG_COLOURS[:4], "#6A3D9A", "#7F5539")
 UNKNOWN: Fill = [*rgb(GREY), 55]
 _THIN_LABEL = f"under {THIN_USERS} users"
 # From pale to deep, and none like the sea or the grey of thin places.
@@ -49,7 +51,7 @@ class Colouring(NamedTuple):
 
     def legend(self, noun: str) -> go.Figure:
         """The legend as a figure, which counts members as `noun`s."""
-        labels = [plain(entry.label, 22) for entry in self.entries]
+        labels = [plain(entry.label, 30) for entry in self.entries]
         hidden = {"visible": False, "range": [0, 1]}
         return figure(26 * len(labels) + 8, xaxis=hidden, yaxis=rows_axis(labels)).add_bar(
             x=[0.25] * len(labels),
@@ -111,8 +113,8 @@ def colour_leading_tags(typical: Typical) -> Colouring:
         In the order of `typical.users`.
     """
     leading = typical.leading_tags
-    tags = pd.Series(leading, dtype="str").value_counts().index[: len(TAG_COLOURS)].tolist()
-    legend = [(tag, [*rgb(colour), 150]) for tag, colour in zip(tags, cycle(TAG_COLOURS))]
+    tags = pd.Series(leading, dtype="str").value_counts().index[: len(_AREA_COLOURS)].tolist()
+    legend = [(tag, [*rgb(colour), 150]) for tag, colour in zip(tags, _AREA_COLOURS, strict=False)]
     legend += [("another tag", [240, 228, 66, 150]), ("nothing typical", [*rgb(GREY), 95])]
     legend.append((_THIN_LABEL, [*rgb(GREY), 25]))
 

@@ -71,9 +71,9 @@ def typical_heat_map(typical: Typical, tags: int = 24, places: int = 50) -> go.F
         f"<b>{100 * row.share:.{int(row.share < 0.02)}f}</b>" if row.typical else ""
         for row in shares.itertuples()
     ]
-    names = {"tickvals": list(range(len(columns))), "ticktext": [plain(tag, 22) for tag in columns]}
+    names = {"tickvals": list(range(len(columns))), "ticktext": [plain(tag, 30) for tag in columns]}
     chart = figure(
-        130 + max(24 * len(rows), 90),
+        150 + max(24 * len(rows), 90),
         xaxis={"side": "top", "tickangle": -45, "showgrid": False, "zeroline": False, "ticks": "", **names},
         yaxis=rows_axis(f"{plain(place, 24)} ({typical.users[place]:,})" for place in rows),
     )

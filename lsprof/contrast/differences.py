@@ -10,10 +10,10 @@ from pandas.api.extensions import ExtensionArray
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.exact import expected_by_chance
 from lsprof.contrast.fdr import FALSE_DISCOVERY_RATE, q_values
+from lsprof.contrast.pooling import OTHER_PLACES, checked_p_values
 from lsprof.contrast.sides import Sides
 from lsprof.corpus.corpus import Corpus
 
-OTHER_PLACES = "the other places"
 GOES_WITH, AVOIDS = "goes with", "avoids"
 _COUNTS = ("both", "a", "b", "users")
 # The standard errors by which two tags must meet more often than chance, to be said to go together.
@@ -47,8 +47,10 @@ def find_differences(
         for (sides, first, second), candidates, bound in zip(contrasts, pairs, bounds, strict=True)
     ]
     found = pd.concat(parts, ignore_index=True)
-    found["q_value"] = _q_values(found.pop("key").to_numpy(), found["p_value"].to_numpy(), tally)
-    found = found[found["q_value"] <= fdr]
+    found = _discoveries(found, tally, fdr)
+    if against_rest:
+        found = _discoveries(found.assign(p_value=checked_p_values(corpus, group, names, found)), tally, fdr)
+    found = found.drop(columns="key")
     found = found.assign(relation=_relations(found))
     # Ranking by the estimate itself would put first the pairs with the fewest users.
     order = ["low", "tag_a", "tag_b", "stronger_in", "weaker_in"]
@@ -68,6 +70,11 @@ def _contrasts(
     with_pairs = np.bincount(group[(group >= 0) & (corpus.tags_per_user > 1)], minlength=len(names))
     for place in np.flatnonzero(with_pairs >= min(MIN_USERS, with_pairs.max())):
         yield Sides(corpus, group == place, (group >= 0) & (group != place)), names[place], OTHER_PLACES
+
+
+def _discoveries(tests: pd.DataFrame, tally: np.ndarray, fdr: float) -> pd.DataFrame:
+    tests = tests.assign(q_value=_q_values(tests["key"].to_numpy(), tests["p_value"].to_numpy(), tally))
+    return tests[tests["q_value"] <= fdr]
 
 
 def _q_values(keys: np.ndarray, p_values: np.ndarray, tally: np.ndarray) -> np.ndarray:

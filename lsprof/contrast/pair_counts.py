@@ -6,19 +6,22 @@ import pandas as pd
 from lsprof.contrast.groups import Sample
 from lsprof.contrast.terms import pair_terms
 from lsprof.contrast.typical import Typical
+from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.measures import PMI
 
 
-def _rows_with(sample: Sample, first: int, second: int) -> np.ndarray:
-    rows = pair_terms(sample.corpus, PMI, first, second).users
-    return rows[sample.group[rows] >= 0]
+def counts_by_place(
+    corpus: Corpus, group: np.ndarray, places: int, first: str, second: str
+) -> list[np.ndarray]:
+    """Each place's users with both tags, with the first, and with the second."""
+    a, b = corpus.tags.column(first), corpus.tags.column(second)
+    carriers = (pair_terms(corpus, PMI, *pair).users for pair in ((a, b), (a, a), (b, b)))
+    return [np.bincount(group[rows] + 1, minlength=places + 1)[1:] for rows in carriers]
 
 
 def shares(sample: Sample, first: str, second: str) -> pd.DataFrame:
-    a, b = map(sample.corpus.tags.column, (first, second))
-    table = pd.DataFrame({"place": sample.names})
-    for name, pair in {"both": (a, b), "a": (a, a), "b": (b, b)}.items():
-        table[name] = np.bincount(sample.group[_rows_with(sample, *pair)], minlength=len(table))
+    both, a, b = counts_by_place(sample.corpus, sample.group, len(sample.names), first, second)
+    table = pd.DataFrame({"place": sample.names, "both": both, "a": a, "b": b})
     table["users"] = sample.sizes
     table["share"] = table["both"] / table["a"]
     table["other_share"] = (table["b"] - table["both"]) / (table["users"] - table["a"])
@@ -28,7 +31,7 @@ def shares(sample: Sample, first: str, second: str) -> pd.DataFrame:
 def users_behind(sample: Sample, first: str, second: str) -> pd.DataFrame:
     corpus = sample.corpus
     columns = [corpus.tags.column(first), corpus.tags.column(second)]
-    rows = _rows_with(sample, *columns)
+    rows = pair_terms(corpus, PMI, *columns).among(sample.group >= 0).users
     counts = corpus.counts[rows][:, columns].toarray()
     table = corpus.users.iloc[rows][["user", "name"]].assign(count_a=counts[:, 0], count_b=counts[:, 1])
     table.insert(0, "place", pd.array(np.array(sample.names, object)[sample.group[rows]], "str"))

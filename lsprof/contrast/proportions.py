@@ -6,7 +6,7 @@ from scipy.special import gammaln, rel_entr
 
 _Z_95 = 1.959964
 _LARGEST_LOG_ODDS = 10.0
-_NEGLIGIBLE = 1e-12
+_NEGLIGIBLE = 1e-10
 
 
 def shrunk_shares(
@@ -22,12 +22,12 @@ def shrunk_shares(
     return {"share": share, "low": low, "high": high}
 
 
-def at_equal_labelling(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:
-    """Every tag's share here, if users here had no more tags on average than those elsewhere.
+def at_equal_labelling(here: np.ndarray, tags_elsewhere: float) -> np.ndarray:
+    """The shares of a place's tags, if its users had no more tags on average than `tags_elsewhere`.
 
     More labelling may multiply every tag's share alike, or every tag's odds. The lower result is kept.
     """
-    if here.sum() <= elsewhere.sum() * (1 + 1e-9):
+    if here.sum() <= tags_elsewhere * (1 + 1e-9):
         return here
 
     def with_odds_times(shares: np.ndarray, log_factor: float) -> np.ndarray:
@@ -35,15 +35,17 @@ def at_equal_labelling(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:
         return odds / (odds + 1 - shares)
 
     def surplus(log_factor: float) -> float:
-        return float(with_odds_times(here, -log_factor).sum() - elsewhere.sum())
+        return float(with_odds_times(here, -log_factor).sum() - tags_elsewhere)
 
-    by_share = here * elsewhere.sum() / here.sum()
+    by_share = here * tags_elsewhere / here.sum()
     if surplus(_LARGEST_LOG_ODDS) >= 0:  # the tags that everyone here carries are already too many
         return by_share
-    return np.minimum(by_share, with_odds_times(here, -brentq(surplus, 0, _LARGEST_LOG_ODDS)))
+    return np.minimum(by_share, with_odds_times(here, -brentq(surplus, 0, _LARGEST_LOG_ODDS, xtol=1e-6)))
 
 
-def fisher_greater(users: np.ndarray, out_of: int, other_users: np.ndarray, others: int) -> np.ndarray:
+def fisher_greater(
+    users: np.ndarray, out_of: np.ndarray, other_users: np.ndarray, others: np.ndarray
+) -> np.ndarray:
     """Fisher's one-sided p-values, for shares that are above the others'.
 
     SciPy's hypergeometric tail gives the same, but takes too long for a table of 50 places by 10,000 tags.
@@ -53,12 +55,14 @@ def fisher_greater(users: np.ndarray, out_of: int, other_users: np.ndarray, othe
     margins = sum(gammaln(total + 1) for total in (a + b, c + d, a + c, b + d))
     log_chance = margins - sum(gammaln(cell + 1) for cell in (a, b, c, d, out_of + others))
     # Each more extreme table's chance is a simple multiple of the one before.
-    term, tail = np.ones(len(a)), np.ones(len(a))
-    step = 0
-    while (term > _NEGLIGIBLE).any():
-        term *= (b - step) * (c - step) / ((a + step + 1) * (d + step + 1))
-        tail += term
-        step += 1
+    tail = np.ones(len(a))
+    rows, term = np.arange(len(a)), np.ones(len(a))
+    while len(rows):
+        term *= b * c / ((a + 1) * (d + 1))
+        tail[rows] += term
+        going = term > _NEGLIGIBLE
+        rows, term = rows[going], term[going]
+        a, b, c, d = a[going] + 1, b[going] - 1, c[going] - 1, d[going] + 1
     return np.minimum(np.exp(log_chance) * tail, 1)
 
 

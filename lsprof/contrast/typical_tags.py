@@ -30,16 +30,20 @@ def find_typical(carriers: csr_array, sizes: np.ndarray, fdr: float) -> tuple[pd
     """The findings, as `place`, `tag` (both numbers), `q_value` and `strength`; and the number of tests."""
     pooled = carriers.sum(axis=0)
     tested = np.flatnonzero((sizes >= MIN_USERS) & (sizes < sizes.sum()))
-    found = [_test_place(-1, np.zeros_like(pooled), 1, pooled, sizes.sum())]  # none, but the columns
-    for number, place in enumerate(tested):
-        users = carriers[[place]].toarray()[0]
-        found.append(_test_place(place, users, sizes[place], pooled - users, sizes.sum() - sizes[place]))
-        progress.report((number + 1) / len(tested), "Finding what is typical")
-    table = pd.DataFrame({name: np.concatenate([part[name] for part in found]) for name in found[0]})
-    tests = len(tested) * int(np.count_nonzero(pooled >= MIN_USERS))
-    # The tests that are not in the table have p-values too large to lower any q-value of a finding.
-    p_values = table.pop("p_value").to_numpy().clip(SMALLEST_P)
+    level = _levelled(carriers, sizes, tested)
+    cells = np.flatnonzero(level >= MIN_USERS)
+    place = np.searchsorted(carriers.indptr, cells, "right") - 1
+    tag = carriers.indices[cells]
+    level, size = level[cells], sizes[place]
+    other_users, others = pooled[tag] - carriers.data[cells], sizes.sum() - size
+
+    # The tags that are not ahead have p-values too large to lower the q-value of any finding.
+    ahead = level * others > other_users * size
+    p_values = fisher_greater(level[ahead], size[ahead], other_users[ahead], others[ahead]).clip(SMALLEST_P)
+    strength = divergence(level / size, (other_users + 0.5) / (others + 1))
+    table = pd.DataFrame({"place": place, "tag": tag, "strength": strength})[ahead]
     table["q_value"] = q_values(p_values, _expected_by_chance(p_values, sizes[tested] / sizes.sum(), pooled))
+    tests = len(tested) * int(np.count_nonzero(pooled >= MIN_USERS))
     table = table[table["q_value"] <= fdr]
     return table.sort_values(["place", "strength", "tag"], ascending=[True, False, True]), tests
 
@@ -59,16 +63,12 @@ def _expected_by_chance(p_values: np.ndarray, place_shares: np.ndarray, pooled: 
     return np.maximum(from_unlikely + from_the_rest, p_values)
 
 
-def _test_place(
-    place: int, users: np.ndarray, size: int, other_users: np.ndarray, others: int
-) -> dict[str, np.ndarray]:
-    """Test the tags that, once extra labelling is taken off, have five users here and are ahead."""
-    elsewhere = other_users / max(others, 1)
-    level = np.round(size * at_equal_labelling(users / size, elsewhere))
-    tags = np.flatnonzero((level >= MIN_USERS) & (level / size > elsewhere))
-    return {
-        "place": np.full(len(tags), place),
-        "tag": tags,
-        "p_value": fisher_greater(level[tags], size, other_users[tags], others),
-        "strength": divergence(level[tags] / size, (other_users[tags] + 0.5) / (others + 1)),
-    }
+def _levelled(carriers: csr_array, sizes: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The stored counts of these places, once each one's extra labelling is taken off; 0 for other places."""
+    level, labels = np.zeros(carriers.nnz), carriers.sum(axis=1)
+    for number, place in enumerate(places):
+        progress.report(number / len(places), "Finding what is typical")
+        cells = slice(*carriers.indptr[place : place + 2])
+        tags_elsewhere = (labels.sum() - labels[place]) / (sizes.sum() - sizes[place])
+        level[cells] = sizes[place] * at_equal_labelling(carriers.data[cells] / sizes[place], tags_elsewhere)
+    return level.round()

@@ -86,6 +86,22 @@ def test_more_than_six_places_are_each_compared_with_the_others(demo):
     assert len(trees) == 6 and "Houston, TX" in trees
 
 
+def test_pooling_unlike_places_makes_no_tie_of_its_own():
+    rng, rows = np.random.default_rng(0), []
+    for user in range(4000):
+        place = user % 8
+        amenity = 0.7 if place < 4 else 0.1  # in no place do a pool and parking go together
+        chances = {"pool": amenity, "parking": amenity, "lift": 0.8 - amenity, "tv": 0.8 - amenity, "wifi": 1}
+        rows += [
+            (f"u{user}", tag, 40, 10 * place) for tag, chance in chances.items() if rng.random() < chance
+        ]
+    corpus = load_all(pd.DataFrame(rows, columns=["user", "tag", "lat", "lon"]))
+    result = lsprof.compare(corpus, [(40, 10 * place) for place in range(8)])
+    assert result.differences.empty and len(result.more_common) == 16
+    pooled = lsprof.compare(corpus, (40, 0))
+    assert len(pooled.differences) and sum(pooled.users.values()) == sum(result.users.values()) == 4000
+
+
 def test_no_findings_get_a_sentence_with_the_cause(shared):
     assert "differs" in command_line.run("compare", shared / "cases" / "no_difference.csv").out
     rows = [(f"u{user}", f"t{user % 5}", *CITIES[user % 2]) for user in range(100)]

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from corpora import from_profiles
+from scipy.sparse import csr_array
 
-from lsprof.corpus.profiles import shared_profiles
+from lsprof.corpus.profiles import as_bits, shared_profiles
 from lsprof.corpus.units import find_units
 
 
@@ -60,6 +61,19 @@ def test_a_local_taste_with_its_variations_is_kept():
     assert find_units(corpus, corpus.users["user"].ge("u0300").to_numpy().astype(int)).counted.all()
 
 
+@pytest.mark.parametrize("pick", [None, 1, 2, 3])
+def test_independent_users_with_strong_local_tastes_are_all_kept(demo, pick):
+    rng, place = np.random.default_rng(0), np.arange(3000) % 3
+    for _ in range(8):
+        chances = np.tile(rng.uniform(0.02, 0.4, 10), (3, 1))
+        chances[[0, 0, 1, 1, 2, 2], rng.integers(10, size=6)] = rng.uniform(0.3, 0.95, 6)
+        scores = 2 * np.log(chances[place]) + rng.gumbel(size=(3000, 10))
+        carried = scores >= np.sort(scores)[:, [-pick]] if pick else rng.random((3000, 10)) < chances[place]
+        users = demo.users[:3000].assign(name="")
+        corpus = replace(demo, users=users, counts=csr_array(carried.astype(float)), labelers=None)
+        assert find_units(corpus, place).copies.sum() < 30
+
+
 def test_the_footballers_of_a_real_city_are_no_copies(wikidata):
     place = wikidata.users["place"].factorize()[0]
     assert find_units(wikidata, place).copies.sum() < 0.002 * len(place)
@@ -82,6 +96,8 @@ def test_variations_equal_a_literal_search():
     assert shared.rows.tolist() == [row for row, own in enumerate(sets) if sets.count(own) > 1]
     for row, profile in zip(shared.rows, shared.profile, strict=True):
         tags = sets[row]
-        assert set(shared.supersets(profile)) == {row for row, own in enumerate(sets) if own > tags}
-        near = {row for row, own in enumerate(sets) if len(tags - own) == 1 and tags & own}
-        assert set(shared.near_misses(profile)) == near
+        with_all, with_all_but_one = shared.variations(profile)
+        assert (with_all == as_bits([own >= tags for own in sets])).all()
+        assert (
+            with_all_but_one == as_bits([len(tags - own) == 1 and bool(tags & own) for own in sets])
+        ).all()

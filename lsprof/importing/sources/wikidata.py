@@ -14,8 +14,8 @@ import pandas as pd
 
 from lsprof.errors import InputError
 from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.geo.gazetteer import gazetteer
 from lsprof.geo.place import Place
+from lsprof.geo.reference import town_place, towns_named
 from lsprof.importing.sources import wikidata_queries as queries
 from lsprof.importing.sources.sparql import QueryService, Rows, TooSlow
 
@@ -100,11 +100,11 @@ def _born_near(download: _Download, city: Place, limit: int) -> dict[str, str]:
 
 
 def _find(city: str) -> Place:
-    if not (rows := gazetteer().lookup(city)):
+    if not (rows := towns_named(city, "towns")):
         raise InputError(
-            f"No town {city!r} is known. Name one of 15,000 people or more, such as 'Portland, ME'."
+            f"No town {city!r} is known. Name one of 1,000 people or more, such as 'Portland, ME'."
         )
-    return gazetteer().place(rows[0])
+    return town_place(rows[0])
 
 
 def fetch_people(
