@@ -31,7 +31,7 @@ def look_at(
     place = pickers.place_box(
         session, "Look at", max([*session.example().places, *session.main_places()], key=nearby)
     )
-    panels.show_places([place], settings)
+    panels.show_places([None], settings)
     return place
 
 

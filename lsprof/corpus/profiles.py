@@ -54,15 +54,16 @@ class SharedProfiles:
             parts.append(np.diff(running[ends - ends[0]]))
         return np.concatenate(parts)
 
-    def variations(self, profile: int) -> tuple[np.ndarray, np.ndarray]:
-        """The users who carry all of a profile's tags; and those who carry all but one, and at least one."""
+    def variations(self, profile: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The users who lack none of a profile's tags, those who lack one, and those who lack two."""
         row, counts = self._example[profile], self._counts
         first, *others = map(self._bits_of, counts.indices[counts.indptr[row] : counts.indptr[row + 1]])
-        with_all, with_all_but_one = first, ~first if others else np.zeros_like(first)
+        none, one, two = first, ~first, np.zeros_like(first)
         for bits in others:
-            with_all_but_one = (with_all_but_one & bits) | (with_all & ~bits)
-            with_all = with_all & bits
-        return with_all, with_all_but_one
+            two = (two & bits) | (one & ~bits)
+            one = (one & bits) | (none & ~bits)
+            none = none & bits
+        return none, one, two
 
     @cached_property
     def is_template(self) -> np.ndarray:
@@ -71,7 +72,7 @@ class SharedProfiles:
         large = np.flatnonzero((users >= _LEAST_FOR_A_TEMPLATE) & (self.lengths >= 3))
         found = np.zeros(len(users), bool)
         for profile in large[users[large] > _USERS_PER_VARIATION * self._one_tag_short(large, users)]:
-            variations = sum(map(count_bits, self.variations(profile))) - users[profile]
+            variations = sum(map(count_bits, self.variations(profile)[:2])) - users[profile]
             found[profile] = users[profile] > _USERS_PER_VARIATION * variations
         return found
 

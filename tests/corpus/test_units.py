@@ -96,8 +96,6 @@ def test_variations_equal_a_literal_search():
     assert shared.rows.tolist() == [row for row, own in enumerate(sets) if sets.count(own) > 1]
     for row, profile in zip(shared.rows, shared.profile, strict=True):
         tags = sets[row]
-        with_all, with_all_but_one = shared.variations(profile)
-        assert (with_all == as_bits([own >= tags for own in sets])).all()
-        assert (
-            with_all_but_one == as_bits([len(tags - own) == 1 and bool(tags & own) for own in sets])
-        ).all()
+        for lacking, users in enumerate(shared.variations(profile)):
+            expected = as_bits([len(tags - own) == lacking for own in sets])
+            assert (users & as_bits([True] * len(sets)) == expected).all()
