@@ -19,6 +19,7 @@ MEASURE_NAMES = {
 UNIT_NAMES = {"mi": "Miles", "km": "Kilometres"}
 # What messages call an option, by its keyword in Python.
 LABELS = {
+    "count_repeats": "Count copies and groups in full",
     "band": "How far counts as local",
     "alpha": "How fast the rest fade",
     "decay": "Shape of the fade",

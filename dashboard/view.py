@@ -79,6 +79,7 @@ class View:
 
     # Compare
     by: str | None = parameter(None, follows=("data",))
+    count_repeats: bool = parameter(False, name="repeats", follows=("data",))
     only: bool = parameter(False)
     listing: str | None = parameter(None, name="list", choices=("shifts", "common", "parents", "tags"))
 

@@ -6,7 +6,7 @@ from lsprof import Comparison, charts, compare, contrast
 from lsprof.dashboard import controls, layers, maps, panels, pickers, text, url
 from lsprof.dashboard.corpora import current_session
 from lsprof.dashboard.views import compare_lists, compare_pairs
-from lsprof.dashboard.views.grouping import grouping_box
+from lsprof.dashboard.views.grouping import grouping_box, who_was_counted
 from lsprof.errors import InputError
 from lsprof.geo import Region
 from lsprof.session import CorpusSession
@@ -26,9 +26,18 @@ def show() -> None:
                 by = grouping_box(session, "Compare", has_areas, "The places below")
             controls.expert_settings(settings, with_method=True)
         places = [] if by else _places(session, settings)
-    key = ("comparison", tuple(places), by, settings, settings.unit, view.measure, view.builder)
+    key = (
+        "comparison",
+        tuple(places),
+        by,
+        settings,
+        settings.unit,
+        view.measure,
+        view.builder,
+        view.count_repeats,
+    )
     try:
-        method = {"measure": view.measure, "builder": view.builder}
+        method = {"measure": view.measure, "builder": view.builder, "count_repeats": view.count_repeats}
         result = session.remember(key, compare, session.corpus, places, settings, by=by, **method)
     except InputError as error:
         with where:
@@ -44,7 +53,7 @@ def show() -> None:
             _map_of_areas(session, result)
         else:
             _map_of_places(session, places, settings)
-        text.small(" ".join(result.notes))
+        who_was_counted(result.typical)
     st.divider()
     compare_pairs.show(session, result, places)
     st.divider()

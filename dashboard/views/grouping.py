@@ -1,8 +1,9 @@
-"""The box that chooses a kind of place, on Compare and Tag map."""
+"""What Compare and Tag map share: the choice of a kind of place, and of who counts."""
 
 import streamlit as st
 
-from lsprof.dashboard import pickers, text, url
+from lsprof import Typical
+from lsprof.dashboard import controls, pickers, text, url
 from lsprof.session import CorpusSession
 
 
@@ -28,3 +29,9 @@ def grouping_box(session: CorpusSession, label: str, by_default: bool, none: str
         **url.bound("by", by or ("" if none else None)) | {"on_change": choose},
     )
     return by
+
+
+def who_was_counted(result: Typical) -> None:
+    text.small(" ".join(result.notes))
+    if result.sample.set_aside or result.sample.counts_repeats:
+        st.checkbox(controls.LABELS["count_repeats"], **url.bound("count_repeats"))

@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lsprof import charts, contrast, tag_shares, typical
-from lsprof.dashboard import layers, maps, navigation, panels, pickers, text
+from lsprof.dashboard import layers, maps, navigation, panels, pickers, text, url
 from lsprof.dashboard.views import tag_map_cells
-from lsprof.dashboard.views.grouping import grouping_box
+from lsprof.dashboard.views.grouping import grouping_box, who_was_counted
 from lsprof.errors import InputError
 from lsprof.geo import Region
 from lsprof.session import CorpusSession
@@ -56,7 +56,9 @@ def show_areas(session: CorpusSession, tag: str, settings: Settings, main: Delta
     if by is None:
         raise InputError("No user of this corpus is in a named area.")
     with st.spinner("Counting every area"):
-        result = session.remember(("typical", by, settings), typical, session.corpus, None, settings, by=by)
+        repeats = url.current().count_repeats
+        key = ("typical", by, settings, repeats)
+        result = session.remember(key, typical, session.corpus, None, settings, by=by, count_repeats=repeats)
     shares, regions = result.shares(tag), result.sample.regions
     colouring = charts.colour_shares(shares)
     rows = list(shares.itertuples())
@@ -72,7 +74,8 @@ def show_areas(session: CorpusSession, tag: str, settings: Settings, main: Delta
     )
     panels.show_places(regions, settings)
     _legend(tag, colouring, "area")
-    text.small(" ".join([_SHRUNK, *result.notes]))
+    text.small(_SHRUNK)
+    who_was_counted(result)
     with main:
         panels.header(f"Where {tag} is common, by {by}", "tag-map", contrast.shares_table(shares))
         text.plain(contrast.describe_tag(shares, result.sample.names))

@@ -28,6 +28,7 @@ class Sample:
     by: str | None
     group: np.ndarray  # each user's position in `regions`, or -1
     same_group: int = 0  # users set aside because another of their group counts
+    twins: int = 0  # users set aside for having the tags, and the name or point, of one who counts
     copies: int = 0  # users set aside as copies
     counts_repeats: bool = False
 
@@ -47,6 +48,10 @@ class Sample:
     @property
     def users(self) -> dict[str, int]:
         return dict(zip(self.names, self.sizes.tolist(), strict=True))
+
+    @property
+    def set_aside(self) -> int:
+        return self.same_group + self.twins + self.copies
 
     def position(self, place: PlaceLike) -> int:
         """Where a place is in `regions`, given its name here or any other way of naming it."""
@@ -78,7 +83,7 @@ def draw_sample(
     if count_repeats:
         return Sample(corpus, settings, regions, by, group, counts_repeats=True)
     units = find_units(corpus, group)
-    set_aside = int(units.same_group.sum()), int(units.copies.sum())
+    set_aside = (int(users.sum()) for users in (units.same_group, units.twins, units.copies))
     return Sample(corpus, settings, regions, by, np.where(units.counted, group, -1), *set_aside)
 
 

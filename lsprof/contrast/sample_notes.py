@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lsprof.arguments import as_list
 from lsprof.contrast.groups import Sample
-from lsprof.contrast.phrases import counted, sizes
+from lsprof.contrast.phrases import counted, listed, sizes
 from lsprof.errors import option
 from lsprof.geo import Place
 from lsprof.units import say_distance
@@ -25,7 +26,7 @@ def _counted(sample: Sample) -> str:
 
 
 def _outside(sample: Sample) -> list[str]:
-    outside = np.count_nonzero(sample.group < 0) - sample.same_group - sample.copies
+    outside = np.count_nonzero(sample.group < 0) - sample.set_aside
     return [f"Left out: {counted(outside, 'user')} with no {sample.by}."] if outside else []
 
 
@@ -42,20 +43,29 @@ def _repeats(sample: Sample) -> list[str]:
     if sample.counts_repeats:
         return ["Every user counts, so the tests assume that none is a copy of another."]
     notes = []
+    has_groups = sample.corpus.users["group"].ne("").any()
+    if has_groups:
+        titles = sample.corpus.report.columns.get("group") if sample.corpus.report else None
+        notes.append(
+            f"Each {listed(as_list(titles or 'group'))} counts once in a place, by one of its users drawn at "
+            f"random, which sets aside {counted(sample.same_group, 'user')}."
+        )
+    if sample.twins:
+        notes.append(
+            f"Set aside as a chain or duplicates: {counted(sample.twins, 'user')} with the same tags, and "
+            "the same name or point, as another in their place."
+        )
     if sample.copies:
         notes.append(
             f"Set aside as copies: {counted(sample.copies, 'user')} with the same tags as another in "
             "their place, beyond what chance explains."
         )
-    if not sample.corpus.users["group"].ne("").any():
-        return [
-            *notes,
-            "Users are assumed independent, exact copies apart. If they share hosts or chains, name "
-            f"that column ({option('group_column')}) when the file is read.",
-        ]
-    column = sample.corpus.report and sample.corpus.report.columns.get("group")
+    if sample.set_aside:
+        notes.append(f"To count them too, use {option('count_repeats', True)}.")
+    if has_groups:
+        return [*notes, "Different groups are assumed independent."]
     return [
         *notes,
-        f"Each {column or 'group'} counts once in a place, by one of its users drawn at random, which sets "
-        f"aside {counted(sample.same_group, 'user')}. Different ones are assumed independent.",
+        "Users are assumed independent, exact copies apart. If they share hosts or chains, name that column "
+        f"({option('group_column')}) when the file is read.",
     ]

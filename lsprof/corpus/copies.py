@@ -16,6 +16,8 @@ from lsprof.corpus.variations import Repeats, Variations, chance_of_repeats
 _STRICTEST = 1e-4
 # To set aside a chance repeat costs a little power. To count a copy can cost a false finding.
 _FALSE_RUNS = 0.5
+# A corpus with fewer different profiles is made of kinds, and repeats are all that it could hold.
+_FEWEST_PROFILES = 20
 _MOST_ROUNDS = 4
 _WORTH_A_ROUND = 5  # copies
 # A profile that nobody has elsewhere is credited with one user there, times this for each further tag.
@@ -25,6 +27,9 @@ _COINCIDENCE_PER_TAG = 1 / 3
 def find_copies(corpus: Corpus, place: np.ndarray, among: np.ndarray) -> np.ndarray:
     """The mask of users to set aside, of those `among`. Users at place -1 serve only as evidence."""
     copies, runs = np.zeros(len(place), bool), 0
+    shared = shared_profiles(corpus)
+    if len(shared.lengths) + len(place) - len(shared.rows) < _FEWEST_PROFILES:
+        return copies
     # One run of copies can pass for a variation of another, until it is set aside.
     for _ in range(_MOST_ROUNDS):
         found, new_runs = _search(corpus, place, among & ~copies, runs)

@@ -16,10 +16,11 @@ from lsprof.corpus.twins import find_twins
 
 
 class Units(NamedTuple):
-    """Masks of users: those who count, and those set aside for their group or as copies."""
+    """Masks of users: those who count, and those set aside for their group, as twins or as copies."""
 
     counted: np.ndarray
     same_group: np.ndarray
+    twins: np.ndarray
     copies: np.ndarray
 
 
@@ -32,15 +33,14 @@ def find_units(corpus: Corpus, place: np.ndarray) -> Units:
     `place` holds each user's place as a number from 0, or -1 for a user who takes no part.
     """
     place = np.asarray(place, np.int64)
-    groups, *twins = _related_sets(corpus)
+    groups, *sets_of_twins = _related_sets(corpus)
     same_group = _all_but_first(groups, place, np.ones(len(place), bool))
-    copies = np.zeros(len(place), bool)
-    for sets in twins:
-        copies |= _all_but_first(sets, place, ~same_group & ~copies)
-    copies |= find_copies(corpus, place, ~same_group & ~copies)
-    copies &= place >= 0
-    same_group &= place >= 0
-    return Units((place >= 0) & ~same_group & ~copies, same_group, copies)
+    twins = np.zeros(len(place), bool)
+    for sets in sets_of_twins:
+        twins |= _all_but_first(sets, place, ~same_group & ~twins)
+    copies = find_copies(corpus, place, ~same_group & ~twins)
+    counted = ~(same_group | twins | copies)
+    return Units(*(users & (place >= 0) for users in (counted, same_group, twins, copies)))
 
 
 def counted_users(corpus: Corpus, place: np.ndarray) -> np.ndarray:

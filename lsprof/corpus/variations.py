@@ -96,9 +96,9 @@ class Variations:
 
     def _from_short(self, repeats: Repeats, here: int, there: int) -> float:
         """The chance that so few of the local users with these tags would have any other."""
-        if not self._by_length[repeats.length + 1 :].any():
-            return 1.0
         usual = _odds_of_stopping(self._by_length, repeats)
+        if usual >= 1:  # most users stop at so few, and some tags never have company
+            return 1.0
         # In a thinly labelled place, every short profile is commoner.
         thinness = max(_odds_of_stopping(self._short[repeats.place + 1], repeats) / usual, 1)
         odds = thinness * (repeats.elsewhere + usual) / (there + 1)

@@ -24,9 +24,24 @@ def test_one_hosts_copies_are_no_finding(shared, with_hosts):
     result = lsprof.compare(corpus, ["Houston", "Denver"])
     assert result.differences.empty and result.more_common.empty
     assert sum(result.users.values()) == 601 and "119 users" in " ".join(result.notes)
+    assert ("Each host_id counts once" in " ".join(result.notes)) == with_hosts
     assert lsprof.tag_shares(corpus, "gym").cells["out_of"].sum() == 601
     assert lsprof.tag_surface(corpus, "gym", "sauna").cells["both"].max() < 60
     assert len(lsprof.compare(corpus, ["Houston", "Denver"], count_repeats=True).differences) > 12
+
+
+@pytest.mark.parametrize("noise", ["none", "extra tags", "other users"])
+def test_a_plain_planted_file_gives_its_finding(noise):
+    rng, rows = np.random.default_rng(0), []
+    for user in range(200):
+        tags = ["energy", ("oil", "green")[user % 2]] if user < 120 else [("green", "oil")[user % 2], "food"]
+        if noise == "extra tags" and rng.random() < 0.2:
+            tags.append(f"t{rng.integers(12)}")
+        if noise == "other users" and user >= 170:
+            tags = [f"t{tag}" for tag in rng.choice(12, 3, replace=False)]
+        rows += [(f"u{user}", tag, *CITIES[user % 2]) for tag in tags]
+    result = lsprof.compare(load_all(pd.DataFrame(rows, columns=["user", "tag", "lat", "lon"])), CITIES[:2])
+    assert sum(result.users.values()) == 200 and set(result.partners("energy")) == {"oil", "green"}
 
 
 def test_tests_bars_and_trees_use_the_same_users(wikidata):

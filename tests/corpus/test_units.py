@@ -50,7 +50,7 @@ def test_unless_they_share_a_name_or_a_point_where_others_have_their_own(column)
     marks = pd.Series(np.where(is_copy, 0, np.arange(len(place)) + 1) / 100)
     corpus = replace(corpus, users=corpus.users.assign(**{column: marks.astype(corpus.users[column].dtype)}))
     units = find_units(corpus, place)
-    assert units.counted[~is_copy].all() and units.copies.sum() == 59
+    assert units.counted[~is_copy].all() and units.twins.sum() == 59
 
 
 def test_a_local_taste_with_its_variations_is_kept():
