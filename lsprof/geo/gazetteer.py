@@ -70,16 +70,6 @@ class Gazetteer:
         near = np.flatnonzero(miles_between(self.points, unit_vectors(lat, lon)) <= miles)
         return int(near[0]) if len(near) else None
 
-    def place(self, row: int):  # type: ignore[no-untyped-def]
-        from lsprof.geo.reference import town_place
-
-        return town_place(row)
-
-    def lookup(self, text: str) -> list[int]:
-        from lsprof.geo.reference import towns_named
-
-        return towns_named(text)
-
 
 @cache
 def gazetteer() -> Gazetteer:
