@@ -20,6 +20,8 @@ from lsprof.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# No kernel is passed as a C function, so that wrapper need not be compiled.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _DEFINES_KERNELS = re.compile(rb"\n(@kernel|@intrinsic|def kernel)\b")
 
 
@@ -31,7 +33,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     """
     # numba files compiled code under this name, and by itself would miss a change in a kernel that is called.
     function.__qualname__ += f"_{sources_digest()}"
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
     # With neither the install nor the home folder writable, every run compiles afresh.
     with suppress(RuntimeError):
         compiled.enable_caching()

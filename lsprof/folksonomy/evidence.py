@@ -75,7 +75,7 @@ def reasons(counts: pd.DataFrame, weighted: WeightedCorpus, edges: Edges, column
         if parent != usual:
             sentences.append(say_global_parent(None if usual == ROOT else names[usual]))
         if parent == ROOT != usual:
-            both = np.intersect1d(*(carriers_of(weighted.index, each) for each in (tag, usual)))
+            both = np.intersect1d(carriers_of(weighted.index, tag), carriers_of(weighted.index, usual))
             sentences.append(
                 f"Here, {weighted.in_band[both].sum():,} of its {local_users[tag]:,} users have that."
             )

@@ -92,7 +92,9 @@ def test_a_window_is_bounded_and_paging_reaches_every_child(demo):
         window = tree_window(tree, parent, rows=16, skip=skip)
         assert len(window) <= 16
         seen |= set(window.loc[(window["parent"] == parent) & (window["role"] == "below"), "tag"])
-        if not (skip := window.loc[(window["role"] == "more") & (window["tag"] == parent), "skip"].item()):
+        more = window[(window["role"] == "more") & (window["tag"] == parent)]
+        assert more["hidden"].item() == len(tree.children(parent)) - len(seen)
+        if not (skip := more["skip"].item()):
             break
     assert seen == set(tree.children(parent))
     above = tree_window(tree, "oil").query("role in ('above', 'focus')")["tag"].tolist()
