@@ -12,6 +12,7 @@ from lsprof.geo.boundaries import shape_of
 from lsprof.geo.divisions import divisions
 from lsprof.geo.place import Place
 from lsprof.geo.polygons import PointIndex, bounds_of, label_point, polygons_of, to_outline
+from lsprof.geo.readings import division_key
 from lsprof.geo.region import Bounds, Region
 from lsprof.geo.zone import zone_weights
 from lsprof.settings import Settings
@@ -96,8 +97,6 @@ class Division(Area):
 
     @property
     def key(self) -> str:
-        from lsprof.geo.reference import division_key  # which text leads here is for the search to say
-
         return division_key(self.country, self.state)
 
     def rows(self, positions: "Positions", settings: Settings) -> np.ndarray:

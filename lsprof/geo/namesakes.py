@@ -14,7 +14,8 @@ from lsprof.geo.meanings import Meaning
 from lsprof.geo.mentions import says_nothing
 from lsprof.geo.names import fold
 from lsprof.geo.positions import Positions
-from lsprof.geo.reference import division_region, readings_of, region_of, town_place
+from lsprof.geo.readings import readings_of
+from lsprof.geo.reference import division_region, region_of, town_place
 from lsprof.geo.region import Region
 from lsprof.settings import Settings
 

@@ -11,6 +11,7 @@ from lsprof.geo.areas import ColumnValue, Union
 from lsprof.geo.coordinates import place_at, read_coordinates
 from lsprof.geo.geocoder import search_online
 from lsprof.geo.groupings import find_grouping, own_names
+from lsprof.geo.meanings import look_up
 from lsprof.geo.names import fold
 from lsprof.geo.namesakes import known_place
 from lsprof.geo.place import Place
@@ -105,6 +106,8 @@ def _one_place(text: str, positions: Positions | None, beside: Sequence[str]) ->
     if found or (text and service and (found := search_online(service, text))):
         return found
     offer = offer_names(text, own_names(positions))
+    if look_up(fold(text), only="towns"):
+        raise InputError(f"{text!r} on its own is seldom a town: add its state or country.{offer}")
     raise InputError(
         f"No place {text!r} is known: "
         f"give a town of 1,000 people or more, a state, a country or LAT,LON.{offer}"

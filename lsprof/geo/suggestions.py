@@ -11,7 +11,8 @@ from lsprof.geo.names import fold
 from lsprof.geo.namesakes import known_place
 from lsprof.geo.place import Place
 from lsprof.geo.positions import Positions
-from lsprof.geo.reference import division_key, town_place
+from lsprof.geo.readings import division_key
+from lsprof.geo.reference import town_place
 from lsprof.geo.region import Region
 
 # Of the room in the list, what the user's own names, countries and states may each take.

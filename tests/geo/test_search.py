@@ -77,6 +77,7 @@ def test_countries_and_states_are_found_by_name_code_or_short_form(typed, countr
         ("Germny", "Did you mean 'Germany'"),
         ("Paris, Peru", "Paris, France"),
         ("Norway+Swedn", "'Swedn'.*Did you mean 'Sweden'"),
+        ("Atlantis", "add its state or country.*Atlantis, FL"),
         ("North Texas", "No place"),
         ("Ward 12", "No place"),
         ("N", "No place"),
