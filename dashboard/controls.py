@@ -6,6 +6,7 @@ import streamlit as st
 
 from lsprof import charts
 from lsprof.dashboard import panels, upload_labels, url
+from lsprof.dashboard.corpora import current_session
 from lsprof.session import CorpusSession
 from lsprof.settings import BUILDERS, DECAYS, Settings
 from lsprof.units import parse_distance, say_distance
@@ -71,7 +72,8 @@ def alpha_slider() -> None:
 
 def curve(settings: Settings) -> None:
     about = "A user's weight against distance from the place"
-    panels.chart("weights", charts.weight_curve(settings), about, place="Any place")
+    figure = current_session().remember(("curve", settings, settings.unit), charts.weight_curve, settings)
+    panels.chart("weights", figure, about, place="Any place")
 
 
 def expert_settings(settings: Settings, with_method: bool = False, with_zone: bool = True) -> None:

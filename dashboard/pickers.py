@@ -21,8 +21,9 @@ _PLACE_HELP = (
     "Type a town, a state, a country, an area of your own, `COLUMN=VALUE` or `LAT,LON`. "
     "Join areas with +, and name them so: `Scandinavia:Norway+Sweden+Denmark`."
 )
-_TAGS_OFFERED = 200
-_AREAS_OFFERED = 100
+# The browser rebuilds every option on every run, so few are offered until something is typed.
+_TAGS_OFFERED = 30
+_AREAS_OFFERED = 50
 
 
 def _found(given: Iterable[str], find: Callable[[str], Value]) -> list[Value]:
