@@ -1,5 +1,6 @@
 """What surrounds every page: the menu, the corpus's name, and bad input as a plain sentence."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from threading import Thread
@@ -68,6 +69,9 @@ async def warm_up(app: object) -> AsyncIterator[None]:
         # Whatever fails here fails again on the page that needs it, which reports it.
         with suppress(Exception):
             served_session().warm_up()
+        # Streamlit collects garbage after every run, which would visit all the libraries' objects.
+        gc.collect()
+        gc.freeze()
 
     scratch.remove_abandoned()
     Thread(target=prepare, daemon=True).start()
