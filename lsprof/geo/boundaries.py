@@ -13,6 +13,8 @@ from lsprof.geo.polygons import PointIndex
 
 # Simplified coasts leave harbours and small islands in the sea. Territorial waters are about this wide.
 OFFSHORE_MILES = 15
+# Up to here, a geometry for each point costs less than a call for each polygon.
+_FEW_POINTS = 50_000
 _COAST_STEP_DEGREES = 0.03
 _MOST_MERCATOR_DEGREES = 2  # more than that width, even at the top of Greenland
 
@@ -52,14 +54,26 @@ def locate_points(lat: ArrayLike, lon: ArrayLike) -> tuple[Any, Any]:
     rows = np.full(len(lat), -1)
     located = ~np.isnan(lat + lon)
     if located.any():
-        owners, bounds, binary = _polygons()
-        index = PointIndex(lat, lon)
-        # Parsed afresh, as threads may not share a prepared polygon.
-        for polygon in index.reached_by(bounds):
-            rows[index.rows_in(shapely.from_wkb(binary[polygon]))] = owners[polygon]
+        rows[located] = _holders(lat[located], lon[located])
     if (at_sea := located & (rows < 0)).any():
         rows[at_sea] = _nearest_on_land(lat[at_sea], lon[at_sea])
     return divisions().columns(rows)
+
+
+def _holders(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """The division of the polygon that each point is in, or -1. On a shared edge, the later one."""
+    owners, bounds, binary = _polygons()
+    index, rows = PointIndex(lat, lon), np.full(len(lat), -1)
+    reached = index.reached_by(bounds)
+    # Parsed afresh, as threads may not share a prepared polygon.
+    polygons = shapely.from_wkb(binary[reached])
+    if len(lat) <= _FEW_POINTS:
+        polygon, point = shapely.STRtree(shapely.points(lon, lat)).query(polygons, "intersects")
+        rows[point] = owners[reached][polygon]
+    else:
+        for polygon, owner in zip(polygons, owners[reached], strict=True):
+            rows[index.rows_in(polygon)] = owner
+    return rows
 
 
 def _nearest_on_land(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:

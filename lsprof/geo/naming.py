@@ -22,6 +22,7 @@ _NAMING_MILES = 25
 _HOME_TOWN_MILES = 10
 # A value names a spot if this share of the users there have it, and this share of its users are around there.
 _SHARE_OF_SPOT, _SHARE_OF_VALUE = 0.3, 0.8
+_NEARLY_ALL = 0.9
 
 
 def named_place(given: PlaceLike, positions: Positions | None = None) -> Region | None:
@@ -76,7 +77,11 @@ def _name_in_file(positions: Positions, point: np.ndarray, band: float) -> str |
         is_local = np.count_nonzero(values.codes[around] == code) >= _SHARE_OF_VALUE * size
         # A name that nearly everyone has, like the city's, sets no spot apart.
         score = share * (1.01 - size / len(positions))
-        if share >= _SHARE_OF_SPOT and is_local and counts[code] > 1 and score > best:
+        # "Ground floor" is as common anywhere else.
+        elsewhere = (size - counts[code]) / max(len(positions) - len(here), 1)
+        is_crowded = len(here) > _NEARLY_ALL * len(positions)
+        is_telling = share >= _NEARLY_ALL or (not is_crowded and share >= max(_SHARE_OF_SPOT, 2 * elsewhere))
+        if is_telling and is_local and counts[code] > 1 and score > best:
             best, name = score, values.names[code]
     return name
 

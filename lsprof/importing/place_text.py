@@ -12,6 +12,8 @@ from lsprof.geo.mentions import LIST_SEPARATOR, Mention, read_mentions
 from lsprof.geo.names import fold
 
 _MOST_NAMES = 6
+# Of the people of its towns, among which a city's districts count again.
+_MOST_OF_A_STATE = 0.5
 # In a column of states, TN is Tennessee long before it is Tunisia.
 _COUNTRY_AS_STATE_ODDS = 1e-3
 _POSTAL_CODE = re.compile(r"(?=.{4})[a-z]{0,2}\d[a-z\d]*(?: (?:[a-z]{2}|[a-z]?\d[a-z\d]*))?")
@@ -96,7 +98,8 @@ class Reading:
             sum(any(area.division == row for area in each.areas) for each in self.names + self.given) > 1
         )
         is_state = any(area.division == row and area.kind != "part" for area in name.areas)
-        is_wide = known.miles[row] > CITY_STATE_MILES
+        is_mostly_the_city = city.meaning.population > _MOST_OF_A_STATE * known.population[row]
+        is_wide = known.miles[row] > CITY_STATE_MILES and not is_mostly_the_city
         return self.follows_a_town(city) and is_state and is_wide and not is_named_twice
 
 
@@ -107,8 +110,9 @@ def is_postal_code(text: str) -> bool:
 def read_place(text: str, state: str, country: str) -> Reading:
     """A row's reading. Of a list such as "Austin, TX / Denver, CO", only the first place counts."""
     given, ignores_region = given_areas(state, country)
+    lists_areas = _lists_areas(state) or _lists_areas(country)
     mentions = [] if is_postal_code(text) else read_mentions(text)[:_MOST_NAMES]
-    whole = Reading(text, mentions, given, ignores_region)
+    whole = Reading(text, mentions, given, ignores_region, was_cut=lists_areas)
     if len(whole.names) < 2 or whole.is_one_place:
         return whole
     items = LIST_SEPARATOR.split(text)[:_MOST_NAMES]
@@ -150,6 +154,13 @@ def given_areas(state: str, country: str) -> tuple[list[Name], bool]:
         ]
     ordered = [tuple(sorted(each, key=lambda area: -area.weight)) for each in (states, countries) if each]
     return [Name(areas, (), areas) for areas in ordered], is_unknown_country or is_unknown_state
+
+
+@lru_cache(maxsize=10_000)
+def _lists_areas(cell: str) -> bool:
+    """Such as "Poland, United States", but not "England, UK"."""
+    names = [name for name in read_mentions(cell.upper(), "areas")[:_MOST_NAMES] if name]
+    return len(names) > 1 and not Reading(cell, [*names], [], False).is_one_place
 
 
 def _areas_in(cell: str) -> tuple[list[Meaning], bool]:

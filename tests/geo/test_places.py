@@ -107,6 +107,11 @@ def test_the_dense_places_of_one_city_are_named_by_a_kept_column():
     assert [place.name for place in dense_places(corpus, 2, 5)] == ["Palermo", "Boca"]
 
 
+def test_a_value_that_is_as_common_elsewhere_names_no_place():
+    park = crowd(["Ground", "Ground", "Tree"] * 20, 40.78, -73.97, 60, 0.004)
+    assert dense_places(located(park), 50, 1)[0].name == "New York City, NY"
+
+
 def test_where_users_have_no_points_the_dense_places_are_their_countries():
     users = pd.DataFrame(
         {"lat": np.nan, "lon": np.nan, "country": ["IN"] * 3 + ["DE"] * 2 + ["EG"], "state": ""}

@@ -123,6 +123,11 @@ def test_a_point_gets_its_country_and_state(lat, lon, country, state):
     assert [column[0] for column in locate_points([lat], [lon])] == [country, state]
 
 
+def test_many_points_get_the_same_areas_as_few(users, monkeypatch):
+    monkeypatch.setattr("lsprof.geo.boundaries._FEW_POINTS", 0)
+    assert locate_points(users["lat"][:-3], users["lon"][:-3])[1].tolist() == users["state"][:-3].tolist()
+
+
 def test_a_country_s_members_are_those_in_its_shape_or_just_offshore(users):
     corpus = Positions(users[:-3])
     for country in regions_by(corpus, "country")[:8]:

@@ -25,6 +25,7 @@ TOWNS = {
     "Delhi, India": ["Delhi / NCR", "Delhi NCR"],
     "Mumbai": ["Mumbai (All Areas)", "Mumbai, Pune", "Mumbai, Delhi, Hyderabad/Secunderabad", "Bombay"],
     "Pune": ["Pune(Kharadi)", "Kharadi, Pune"],
+    "Giza": ["Dokki, Giza, Egypt"],
     "Karachi": ["Clifton, Karachi"],
     "Boston, Massachusetts": ["Greater Boston Area", "Boston, Mass."],
     "San Francisco, California": ["San Francisco Bay Area", "US-CA-San Francisco", "SF"],
@@ -204,6 +205,11 @@ def test_every_assumption_is_remarked():
     assert locate_places(pd.DataFrame({"town": texts}))["remark"].tolist() == [
         towns.FIRST_OF_SEVERAL, towns.AREA_OF_UNKNOWN_TOWN, towns.AREA_OF_NAMESAKES, towns.AMBIGUOUS, "", "",
     ]  # fmt: skip
+
+
+def test_a_list_of_countries_is_remarked():
+    found = locate_places(pd.DataFrame({"country": ["Poland, United States", "England, UK"]}))
+    assert found[["country", "remark"]].to_numpy().tolist() == [["PL", towns.FIRST_OF_SEVERAL], ["GB", ""]]
 
 
 def test_states_and_countries_get_their_codes_and_names():
