@@ -51,17 +51,19 @@ def designs(corpus: Corpus) -> dict[str, list]:
     }
 
 
-def with_copies(corpus: Corpus, places: list, rng: np.random.Generator, grouped: bool = False) -> Corpus:
-    """Add three clusters of 20 to 120 copies, each of a random user of these places and at that user's spot.
+def with_copies(corpus: Corpus, places: list, rng: np.random.Generator, kind: str = "exact") -> Corpus:
+    """Add three runs of 20 to 120 copies, each of a random user of these places and at that user's spot.
 
-    If `grouped`, a cluster is a group, and each copy loses a fifth of its tags, so that few are alike.
+    "many" makes them 20 runs of 4 to 15. With "grouped" a run is a group, and each copy loses a fifth of its
+    tags, so that few are alike.
     """
     regions = [corpus.find_place(place) for place in places]
-    originals = rng.choice(np.flatnonzero(corpus.positions.assign(regions, SETTINGS) >= 0), 3, replace=False)
-    rows = np.concatenate([np.arange(len(corpus.users)), np.repeat(originals, rng.integers(20, 121, 3))])
+    sizes = rng.integers(4, 16, 20) if kind == "many" else rng.integers(20, 121, 3)
+    originals = rng.choice(np.flatnonzero(corpus.positions.assign(regions, SETTINGS) >= 0), len(sizes))
+    rows = np.concatenate([np.arange(len(corpus.users)), np.repeat(originals, sizes)])
     users, counts = corpus.users.iloc[rows].reset_index(drop=True), corpus.counts[rows]
     users["user"] = [f"{row:08}" for row in range(len(rows))]
-    if grouped:
+    if kind == "grouped":
         users["group"] = np.where(np.isin(rows, originals), rows.astype(str), "")
         copied = counts.data[counts.indptr[len(corpus.users)] :]
         copied[rng.random(len(copied)) < 0.2] = 0
@@ -76,13 +78,13 @@ def shuffled_runs(
     count_repeats: bool = False,
     trees: bool = False,
 ) -> dict[str, int]:
-    """With positions shuffled, and perhaps "exact" or "grouped" copies: the runs that report anything."""
+    """With positions shuffled, and perhaps a kind of copies: the runs that report anything."""
     plans = list(designs(corpus).values())
     alarms = Counter(typical=0, pairs=0)
     for run in range(runs):
         places, shuffled = plans[run % len(plans)], corpus.shuffle_positions(run)
         if copies:
-            shuffled = with_copies(shuffled, places, np.random.default_rng(run), copies == "grouped")
+            shuffled = with_copies(shuffled, places, np.random.default_rng(run), copies)
         result = lsprof.compare(shuffled, places, SETTINGS, count_repeats=count_repeats)
         alarms.update(typical=int(len(result.more_common) > 0), pairs=int(len(result.differences) > 0))
         alarms["tests"] += result.pairs_searched
@@ -237,6 +239,7 @@ def false_alarms(folder: Path = REAL_CORPORA) -> pd.DataFrame:
             "shuffled": shuffled_runs(corpus, trees=True),
             "copies": shuffled_runs(corpus, copies="exact"),
             "copies, all counted": shuffled_runs(corpus, copies="exact", count_repeats=True),
+            "many small runs": shuffled_runs(corpus, copies="many"),
             "near copies in groups": shuffled_runs(corpus, copies="grouped"),
             "fewer labels": length_runs(corpus, split_by_labelling),
             "longer profiles": length_runs(corpus, split_by_length),

@@ -22,10 +22,11 @@ def grouping_box(session: CorpusSession, label: str, by_default: bool, none: str
         else:  # naming the places keeps the default grouping from coming back
             url.change(by=None, at=view.at or [*map(pickers.place_key, session.example().places)])
 
+    choices: list[str] = ["", *groupings] if none else groupings
     st.selectbox(
         label,
-        ["", *groupings] if none else groupings,
-        format_func=lambda each: f"Every {each}" if each else none,
+        choices,
+        format_func=lambda each: f"Every {each}" if each else str(none),
         **url.bound("by", by or ("" if none else None)) | {"on_change": choose},
     )
     return by

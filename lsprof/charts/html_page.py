@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from typing import TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from lsprof.contrast import PERCENTAGES, percent
 
-Part = str | go.Figure
+Part: TypeAlias = str | go.Figure
 
 _MOST_ROWS = 500
 _STYLE = """

@@ -236,7 +236,7 @@ class Comparison:
             `place`, `tag_a`, `tag_b`, `similarity` and its 95% interval, `low` to `high`; the `users` with
             both tags, and those with the tag that has the `fewest`.
         """
-        locales = map(self._analysis.locale, np.flatnonzero(self.sample.sizes))
+        locales = map(self._analysis.locale, np.flatnonzero(self.sample.sizes).tolist())
         return similarity_intervals(locales, pairs, self.measure)
 
     def shares(self, first: str, second: str) -> pd.DataFrame:

@@ -66,10 +66,11 @@ def draw_sample(
     corpus: Corpus, places: Places, by: str | None, settings: Settings, count_repeats: bool = False
 ) -> Sample:
     """The sample of the places that are named, each of which must have users, or of all those of one kind."""
+    by = by or None
     named = [] if places is None else as_places(places)
     if named and by is not None:
         raise InputError(f"Either name the places or give {option('by')}, not both.")
-    regions = _find_regions(corpus, named) if by is None else [*corpus.regions(by)]
+    regions: list[Region | None] = [*corpus.regions(by)] if by else _find_regions(corpus, named)
     group = corpus.positions.assign(regions, settings)
     if len(regions) == 1 or (by is not None and group.max() <= 0):  # regions of a kind come largest first
         regions.append(None)
@@ -83,8 +84,10 @@ def draw_sample(
     if count_repeats:
         return Sample(corpus, settings, regions, by, group, counts_repeats=True)
     units = find_units(corpus, group)
-    set_aside = (int(users.sum()) for users in (units.same_group, units.twins, units.copies))
-    return Sample(corpus, settings, regions, by, np.where(units.counted, group, -1), *set_aside)
+    same_group, twins, copies = (int(users.sum()) for users in (units.same_group, units.twins, units.copies))
+    return Sample(
+        corpus, settings, regions, by, np.where(units.counted, group, -1), same_group, twins, copies
+    )
 
 
 def _find_regions(corpus: Corpus, places: list[PlaceLike]) -> list[Region | None]:

@@ -26,7 +26,7 @@ def _counted(sample: Sample) -> str:
 
 
 def _outside(sample: Sample) -> list[str]:
-    outside = np.count_nonzero(sample.group < 0) - sample.set_aside
+    outside = int((sample.group < 0).sum()) - sample.set_aside
     return [f"Left out: {counted(outside, 'user')} with no {sample.by}."] if outside else []
 
 
@@ -34,7 +34,7 @@ def _overlap(sample: Sample) -> list[str]:
     places = np.zeros(len(sample.group), int)
     for region in filter(None, sample.regions):
         places[region.rows(sample.corpus.positions, sample.settings)] += 1
-    if shared := np.count_nonzero(places > 1):
+    if shared := int((places > 1).sum()):
         return [f"Places overlap: {counted(shared, 'user')} counted only in the nearest or smallest."]
     return []
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import betainc
 
 from lsprof.corpus.corpus import Corpus
@@ -29,7 +28,9 @@ class Repeats(NamedTuple):
     elsewhere: float
 
 
-def chance_of_repeats(users: ArrayLike, expected: ArrayLike, evidence: ArrayLike) -> np.ndarray:
+def chance_of_repeats(
+    users: np.ndarray | float, expected: np.ndarray | float, evidence: np.ndarray | float
+) -> np.ndarray:
     """The chance of so many users, where the number `expected` was estimated from `evidence` others.
 
     This is the negative binomial prediction of one Poisson count from another. The first user is no repeat.
