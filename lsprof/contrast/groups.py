@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lsprof.arguments import as_places
 from lsprof.corpus.corpus import Corpus
@@ -135,3 +136,11 @@ def users_per_tag(corpus: Corpus, users: np.ndarray) -> np.ndarray:
     if 2 * np.count_nonzero(users) > len(users):
         return corpus.users_per_tag - users_per_tag(corpus, ~users)
     return np.bincount(corpus.counts[users].indices, minlength=len(corpus.tags))
+
+
+def count_by_class(counts: csr_array, classes: np.ndarray, count: int) -> csr_array:
+    """Classes by tags: how many of the users in each carry the tag. Class -1 is left out."""
+    users = np.flatnonzero(classes >= 0).astype(np.int32)
+    ones = np.ones(len(users), np.int32)
+    members = csr_array((ones, (classes[users].astype(np.int32), users)), (count, len(classes)))
+    return members @ csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)

@@ -39,7 +39,7 @@ class Typical:
         self.fdr = fdr
         self._carriers = users_by_place(sample)
         self._pooled = self._carriers.sum(axis=0)
-        self._found, self.tests = find_typical(self._carriers, sample.sizes, fdr)
+        self._found, self.tests = find_typical(sample, self._carriers, fdr)
 
     def __repr__(self) -> str:
         return f"<Typical on {self.sample.corpus.title}: {self.summary}>"

@@ -9,8 +9,11 @@ from lsprof import progress
 from lsprof.contrast.counting import MIN_USERS
 from lsprof.contrast.exact import SMALLEST_P
 from lsprof.contrast.fdr import q_values
-from lsprof.contrast.groups import Sample, users_per_tag
+from lsprof.contrast.groups import Sample, count_by_class, users_per_tag
+from lsprof.contrast.lengths import LengthEffects
 from lsprof.contrast.proportions import at_equal_labelling, divergence, fisher_greater
+
+_CLEARLY_LONGER = 1.05
 
 
 def users_by_place(sample: Sample) -> csr_array:
@@ -19,18 +22,15 @@ def users_by_place(sample: Sample) -> csr_array:
     if len(sample.regions) <= 2:  # one is often nearly everyone, which `users_per_tag` need not visit
         rows = [users_per_tag(corpus, group == position) for position in range(len(sample.regions))]
         return vstack([csr_array(row[None]) for row in rows], format="csr")
-    users = np.flatnonzero(group >= 0)
-    ones = np.ones(len(users), np.int32)
-    members = csr_array((ones, (group[users], users.astype(np.int32))), (len(sample.regions), len(group)))
-    counts = corpus.counts
-    return members @ csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)
+    return count_by_class(corpus.counts, group, len(sample.regions))
 
 
-def find_typical(carriers: csr_array, sizes: np.ndarray, fdr: float) -> tuple[pd.DataFrame, int]:
+def find_typical(sample: Sample, carriers: csr_array, fdr: float) -> tuple[pd.DataFrame, int]:
     """The findings, as `place`, `tag` (both numbers), `q_value` and `strength`; and the number of tests."""
+    sizes = sample.sizes
     pooled = carriers.sum(axis=0)
     tested = np.flatnonzero((sizes >= MIN_USERS) & (sizes < sizes.sum()))
-    level = _levelled(carriers, sizes, tested)
+    level = _levelled(sample, carriers, tested)
     cells = np.flatnonzero(level >= MIN_USERS)
     place = np.searchsorted(carriers.indptr, cells, "right") - 1
     tag = carriers.indices[cells]
@@ -63,12 +63,17 @@ def _expected_by_chance(p_values: np.ndarray, place_shares: np.ndarray, pooled: 
     return np.maximum(from_unlikely + from_the_rest, p_values)
 
 
-def _levelled(carriers: csr_array, sizes: np.ndarray, places: np.ndarray) -> np.ndarray:
+def _levelled(sample: Sample, carriers: csr_array, places: np.ndarray) -> np.ndarray:
     """The stored counts of these places, once each one's extra labelling is taken off; 0 for other places."""
-    level, labels = np.zeros(carriers.nnz), carriers.sum(axis=1)
+    sizes, labels = sample.sizes, carriers.sum(axis=1)
+    lengths = LengthEffects(sample)
+    level = np.zeros(carriers.nnz)
     for number, place in enumerate(places):
         progress.report(number / len(places), "Finding what is typical")
         cells = slice(*carriers.indptr[place : place + 2])
         tags_elsewhere = (labels.sum() - labels[place]) / (sizes.sum() - sizes[place])
         level[cells] = sizes[place] * at_equal_labelling(carriers.data[cells] / sizes[place], tags_elsewhere)
+        if labels[place] / sizes[place] > _CLEARLY_LONGER * tags_elsewhere:
+            matched = carriers.data[cells] * lengths.discounts(place, carriers.indices[cells])
+            level[cells] = np.minimum(level[cells], matched)
     return level.round()

@@ -74,6 +74,17 @@ def test_a_place_that_is_labelled_more_has_only_its_own_tag_as_typical():
     assert result.to_frame()[["place", "tag"]].to_numpy().tolist() == [["Houston, TX", "oil"]]
 
 
+def test_tags_that_only_long_profiles_have_are_not_typical_of_a_place_with_more_of_them():
+    rng, profiles = np.random.default_rng(0), []
+    for user in range(2000):
+        is_thorough = rng.random() < (0.6, 0.3)[user % 2]
+        tags = [f"t{tag}" for tag in rng.choice(40, 12 if is_thorough else 4, replace=False)]
+        profiles.append(
+            (("Houston", "Denver")[user % 2], tags + ["oven"] * is_thorough + ["oil"] * (user % 10 == 0))
+        )
+    assert lsprof.typical(corpus_of(profiles), ["Houston", "Denver"]).to_frame()["tag"].tolist() == ["oil"]
+
+
 def test_every_state_at_once_has_its_raw_counts(wikidata):
     result = lsprof.typical(wikidata, by="state", count_repeats=True)
     table = result.to_frame()

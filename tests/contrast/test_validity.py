@@ -57,7 +57,7 @@ def test_planted_differences_are_found_among_copies(measures, small):
 @pytest.mark.parametrize("split", ["split_by_length", "split_by_labelling"])
 def test_the_length_of_profiles_alone_is_no_difference(measures, small, split, monkeypatch):
     alarms = measures["length_runs"](small, measures[split], 10)
-    assert alarms["pairs"] <= 1 and (alarms["typical"] <= 1 or split == "split_by_length")
+    assert max(alarms.values()) <= 1
     # The same sides do look different to a test of the raw counts.
     tables = Sides.tables
     monkeypatch.setattr(Sides, "tables", lambda *given: (tables(*given)[0].sum(axis=1, keepdims=True),) * 2)
