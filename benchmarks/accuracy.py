@@ -1,165 +1,202 @@
-"""P@5 of lsprof's models beside the usual recommenders, on the same splits of real corpora.
+"""lsprof's default model beside the usual recommenders, on held-out users of real corpora.
 
-    python benchmarks/accuracy.py [--seed N] [FOLDER ...]      (default: every corpus in ../shared/data)
+    python benchmarks/accuracy.py [--seed N] [--only PART] [FOLDER ...]   (default: all in ../shared/data)
 
-Every rival gets its best settings in each fold, chosen on training users. The default model gets none.
+"quarter" is the paper's protocol. "anyone" holds out users of all lengths, and asks each at home.
+Every rival gets its best settings for each part, chosen on training users. The default model gets none.
 """
 
 import argparse
 import sys
 import warnings
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
-from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from implicit.als import AlternatingLeastSquares
-from implicit.bpr import BayesianPersonalizedRanking
-from implicit.nearest_neighbours import CosineRecommender
-from scipy.sparse import csr_matrix, vstack
+from contenders import OURS, contenders, measured, tag_scores, tuned
+from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 import lsprof
-from lsprof.corpus.corpus import Corpus
-from lsprof.evaluation.experiment import PAPER_ALPHAS
-from lsprof.evaluation.metrics import measure, over_places
-from lsprof.evaluation.protocol import Fold, Protocol
-from lsprof.evaluation.running import score
-from lsprof.profiling.baselines import LocalPopularity, NeighbourModel
-from lsprof.profiling.boosted import BoostedModel
-from lsprof.profiling.model import Candidates, Model
-from lsprof.profiling.paper import PaperModel
-from lsprof.settings import Settings
+from lsprof.evaluation.folds import Fold, Trial
+from lsprof.evaluation.metrics import over_places
+from lsprof.evaluation.protocol import Protocol
+from lsprof.geo import dense_places
+from lsprof.profiling.examples import hide_tags
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MORE_THAN = {"wikidata_people": 6}
+MOST_HELD_OUT = 2000
+FEWEST_HELD_OUT = 250
+FEWEST_TESTED = 100
+QUERIES = 2000  # a smaller sample has each user split several times
+EXPERT_SEARCHES = 60
+USERS_ADDED = 5
 
-Option = Callable[[Corpus, Fold], pd.Series]
-
-
-def own(model: Model, corpus: Corpus, fold: Fold) -> pd.Series:
-    return score(replace(model).fit(fold.training_corpus(corpus)), corpus, fold)["P@5"]
-
-
-def peer(
-    predict: Callable[..., np.ndarray], corpus: Corpus, fold: Fold, least_tags: int, **options: Any
-) -> pd.Series:
-    """Score a recommender that knows no places. It may train on full profiles only, as ours prefers them."""
-    training = fold.training_corpus(corpus)
-    known = csr_matrix(
-        training.counts[training.tags_per_user >= least_tags].log1p() / np.log(2), dtype=np.float32
-    )
-    seen, hidden = (vstack([trial.split[part] for trial in fold.trials], "csr") for part in (0, 1))
-    scores = predict(known, csr_matrix(seen.log1p() / np.log(2), dtype=np.float32), **options)
-    found = measure(Candidates.of_all_tags(scores, seen), hidden, np.ones(len(corpus.tags)))["P@5"]
-    users = [
-        (trial.place.name, user) for trial in fold.trials for user in corpus.users["user"].iloc[trial.rows]
-    ]
-    return found.set_axis(pd.MultiIndex.from_tuples(users, names=["place", "user"]))
+Line = tuple[str, str, str]
 
 
-def als(known: csr_matrix, seen: csr_matrix, **options: Any) -> np.ndarray:
-    model = AlternatingLeastSquares(iterations=12, random_state=0, num_threads=1, **options)
-    model.fit(known, show_progress=False)
-    return model.recalculate_user(np.arange(seen.shape[0]), seen) @ model.item_factors.T
+def against_ours(task: str, scores: dict[str, pd.Series], name: str) -> Line:
+    mean, ours = over_places(scores[name]).mean, over_places(scores[OURS]).mean
+    lead = over_places(scores[OURS] - scores[name])
+    test = f"  ours x{ours / max(mean, 1e-9):.3f}, p = {lead.p_value:.2g}"
+    return task, name, f"{mean:.4f}{test if name != OURS else ''}"
 
 
-def bpr(known: csr_matrix, seen: csr_matrix, **options: Any) -> np.ndarray:
-    # It cannot fold in a new user, so it trains on the test users' seen tags too.
-    model = BayesianPersonalizedRanking(
-        iterations=100, learning_rate=0.03, random_state=0, num_threads=1, **options
-    )
-    model.fit(vstack([known, seen], "csr"), show_progress=False)
-    return model.user_factors[known.shape[0] :] @ model.item_factors.T
+def repeated(rows: np.ndarray, queries: int) -> np.ndarray:
+    return np.repeat(rows, max(queries // max(len(rows), 1), 1))
 
 
-def cosine(known: csr_matrix, seen: csr_matrix, **options: Any) -> np.ndarray:
-    model = CosineRecommender(num_threads=1, **options)
-    model.fit(known, show_progress=False)
-    return (seen @ model.similarity).toarray()
-
-
-def ease(known: csr_matrix, seen: csr_matrix, penalty: float) -> np.ndarray:
-    inverse = np.linalg.inv((known.T @ known).toarray() + penalty * np.eye(known.shape[1]))
-    return seen @ (np.eye(len(inverse)) - inverse / inverse.diagonal())
-
-
-def contenders(more_than: int) -> dict[str, list[Option]]:
-    def grid(predict: Callable[..., np.ndarray], **values: Any) -> list[Option]:
-        values["least_tags"] = (1, more_than + 1)
-        return [
-            partial(peer, predict, **dict(zip(values, each, strict=True)))
-            for each in product(*values.values())
-        ]
-
-    bands = (15, 50, 500, 12_500)
-    models: dict[str, list[Model]] = {
-        "boosted": [BoostedModel()],
-        "paper": [PaperModel(Settings(alpha=alpha)) for alpha in PAPER_ALPHAS],
-        "paper, ms": [PaperModel(Settings(alpha=alpha), builder="ms") for alpha in PAPER_ALPHAS],
-        "CF-KNN": [
-            NeighbourModel(Settings(band), neighbours=k) for band, k in product(bands, (20, 50, 200, 600))
-        ],
-        "local popularity": [
-            LocalPopularity(Settings(band, alpha)) for band, alpha in product(bands[:3], (1, 2, 4))
-        ],
-    }
-    return {name: [partial(own, model) for model in options] for name, options in models.items()} | {
-        "ALS": grid(als, factors=(4, 12, 32), regularization=(1, 30, 200), alpha=(1, 5)),
-        "BPR": grid(bpr, factors=(16, 64), regularization=(0.01, 0.05, 0.15)),
-        "cosine kNN": grid(cosine, K=(10, 40, 200, 1000)),
-        "EASE": grid(ease, penalty=(3, 30, 300, 3000, 30_000)),
-    }
-
-
-def compare(folder: Path, seed: int) -> pd.DataFrame:
-    corpus, band = lsprof.load(folder), Settings.band
-    workable = partial(Protocol().largest_workable_threshold, corpus, band)
+def quarter_seen(corpus: lsprof.Corpus, seed: int) -> Iterator[Line]:
+    workable = partial(Protocol().largest_workable_threshold, corpus, corpus.settings.band)
     protocol = Protocol(
-        more_than=MORE_THAN.get(folder.name) or workable(places=3) or workable() or 1, seed=seed
+        more_than=MORE_THAN.get(corpus.name) or workable(places=3) or workable() or 1, seed=seed
     )
-    folds, scores = protocol.split(corpus, band), {}
-    for name, options in contenders(protocol.more_than).items():
-        parts = []
-        for fold in folds:
-            training = fold.training_corpus(corpus)
-            validation = protocol.validation_fold(training, fold, band)
-            worth = [
-                over_places(option(training, validation)).mean if options[1:] else 0 for option in options
-            ]
-            parts.append(options[int(np.argmax(worth))](corpus, fold))
-        scores[name] = pd.concat(parts)
-    ours = scores["boosted"]
-    print(
-        f"\n{folder.name}: {len(ours):,} users with more than {protocol.more_than} tags "
-        f"in {len(folds[0].trials)} places"
+    folds, random = protocol.make_folds(corpus, corpus.settings), np.random.default_rng([seed, 1])
+    tested = sum(len(trial.rows) for fold in folds for trial in fold.trials)
+    yield (
+        "P@5",
+        "users",
+        f"{tested:,} with more than {protocol.more_than} tags, in {len(folds[0].trials)} places",
     )
-    rows = []
-    for name, values in scores.items():
-        mean, lead = over_places(values).mean, over_places(ours - values)
-        rows.append(
-            {
-                "model": name,
-                "P@5": mean,
-                "ours / this": over_places(ours).mean / mean,
-                "p_value": lead.p_value,
-            }
-        )
-    return pd.DataFrame(rows)
 
+    if tested < FEWEST_TESTED:
+        yield "P@5", "users", "too few to tell"
+        return
+
+    # Settings are chosen once, on other users of the first fold's places.
+    training, trials = folds[0].training_corpus(corpus), []
+    for trial in folds[0].trials:
+        members = training.positions.members(trial.place, corpus.settings)
+        rows = random.permutation(np.flatnonzero(members & (training.tags_per_user > protocol.more_than)))
+        rows = repeated(rows[: min(len(trial.rows), len(rows) // 2)], QUERIES // 2 // len(folds[0].trials))
+        trials.append(protocol.hold_out(training, trial.place, rows, random))
+    scores, trainings = {}, [fold.training_corpus(corpus) for fold in folds]
+    for name, (model, options) in contenders(corpus.settings, 0.25, protocol.more_than + 1).items():
+        best = tuned(model, options, training, Fold(trials), "P@5")
+        parts = (
+            measured(best().fit(rest), corpus, fold) for rest, fold in zip(trainings, folds, strict=True)
+        )
+        scores[name] = pd.concat(parts)["P@5"]
+        yield against_ours("P@5", scores, name)
+
+
+def one_hidden(corpus: lsprof.Corpus, rows: np.ndarray, random: np.random.Generator) -> Fold:
+    rows = repeated(rows[corpus.tags_per_user[rows] > 1], QUERIES)
+    return Fold(
+        [Trial(None, rows, hide_tags(corpus.counts[rows], random, 1 - 1 / corpus.tags_per_user[rows]), 0.9)]
+    )
+
+
+def expert_searches(
+    corpus: lsprof.Corpus, rows: np.ndarray, random: np.random.Generator
+) -> list[tuple[int, Trial]]:
+    """Tags in dense places. Half the carriers have the tag hidden, and are sought among those who lack it."""
+    is_tested, searches = np.isin(np.arange(len(corpus.users)), rows) & (corpus.tags_per_user > 1), []
+    for place in dense_places(corpus.positions, corpus.settings.band, 9, 20, is_tested):
+        members = np.flatnonzero(is_tested & place.members(corpus.positions, corpus.settings))
+        carried = corpus.counts[members].toarray() > 0
+        for tag in np.flatnonzero((carried.sum(axis=0) >= 6) & (carried.mean(axis=0) <= 0.5)):
+            still_carrying = random.permutation(np.flatnonzero(carried[:, tag]))[1::2]
+            searches.append((tag, np.delete(members, still_carrying)))
+    trials = []
+    for number in random.permutation(len(searches))[:EXPERT_SEARCHES]:
+        tag, users = searches[number]
+        profiles, is_tag = corpus.counts[users], np.arange(len(corpus.tags)) == tag
+        split = hide_tags(profiles, random)._replace(
+            seen=(profiles * ~is_tag).tocsr(), hidden=(profiles * is_tag).tocsr()
+        )
+        split.seen.eliminate_zeros()
+        trials.append((int(tag), Trial(None, users, split, 0.9)))
+    return trials
+
+
+def calibration(model: lsprof.Model, corpus: lsprof.Corpus, rows: np.ndarray, seed: int) -> Iterator[Line]:
+    rows, random = repeated(rows, QUERIES), np.random.default_rng([seed, 2])
+    for known in (0.25, 0.5, 0.9, None):
+        split = hide_tags(corpus.counts[rows], random, known or random.uniform(0.1, 0.95, len(rows)))
+        found = measured(model, corpus, Fold([Trial(None, rows, split, known)]))
+        claimed, right = np.stack(found["scores"]).mean(), found["P@5"].mean()
+        yield (
+            "top five",
+            f"known {known}",
+            f"score {claimed:.4f}, right {right:.4f}: {100 * (claimed - right):+.1f} points",
+        )
+
+
+def stability(profiler: lsprof.Profiler, corpus: lsprof.Corpus, held_out: np.ndarray) -> Line:
+    """The ordered top five of 1,000 stored users, before and after each of a few users is added."""
+    kept, training = ~np.isin(np.arange(len(corpus.users)), held_out), profiler.corpus
+    users = training.users["user"][:: max(len(training.users) // 1000, 1)]
+    labels = training.counts[users.index].tocoo()
+    queries = {
+        "user": users.array.take(labels.row),
+        "tag": training.tags.named(labels.col),
+        "count": labels.data,
+    }
+
+    def lists() -> pd.Series:
+        return profiler.predict_many(pd.DataFrame(queries), known=0.9).groupby("user")["tag"].agg(tuple)
+
+    before, changed = lists(), []
+    for row in held_out[:USERS_ADDED]:
+        profiler.update(corpus.select(kept | (np.arange(len(kept)) == row)))
+        changed.append((lists() != before).mean())
+    return "update", "lists changed", f"{np.mean(changed):.2%} on average, {max(changed):.2%} at most"
+
+
+def anyone(corpus: lsprof.Corpus, seed: int) -> Iterator[Line]:
+    rows = np.random.default_rng(seed).permutation(len(corpus.users))[
+        : min(len(corpus.users) // 4, MOST_HELD_OUT)
+    ]
+    if len(rows) < FEWEST_HELD_OUT:
+        yield "first guess", "users", "too few to tell"
+        return
+    random = np.random.default_rng([seed, 3])
+    training = corpus.select(~np.isin(np.arange(len(corpus.users)), rows))
+    fold, searches = one_hidden(corpus, rows, random), expert_searches(corpus, rows, random)
+    validation = one_hidden(training, random.permutation(len(training.users))[: len(rows) // 2], random)
+    yield "first guess", "users", f"{len(rows):,} held out; {len(searches)} searches for experts"
+    profiler = lsprof.Profiler().fit(training)
+    yield from calibration(profiler.fitted, corpus, rows, seed)
+    guesses, precisions = {}, {}
+    for name, (model, options) in contenders(corpus.settings, 0.99, None).items():
+        fitted = (
+            profiler.fitted
+            if name == OURS
+            else tuned(model, options, training, validation, "P@1")().fit(training)
+        )
+        guesses[name] = measured(fitted, corpus, fold)["P@1"].groupby(["place", "user"]).mean()
+        yield against_ours("first guess", guesses, name)
+        found = [
+            average_precision_score(
+                trial.split.hidden.sum(axis=1) > 0, tag_scores(fitted, corpus, trial, tag)
+            )
+            for tag, trial in searches
+        ]
+        precisions[name] = pd.Series(
+            found, pd.MultiIndex.from_product([["all"], range(len(found))], names=["place", "search"])
+        )
+        yield against_ours("experts", precisions, name)
+    yield stability(profiler, corpus, rows)
+
+
+PARTS = {"quarter": quarter_seen, "anyone": anyone}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     parser = argparse.ArgumentParser()
     parser.add_argument("folders", nargs="*", type=Path)
-    parser.add_argument("--seed", type=int, default=0, help="of the folds and the hidden tags")
+    parser.add_argument("--seed", type=int, default=0, help="of the test users and the hidden tags")
+    parser.add_argument("--only", choices=PARTS)
     arguments = parser.parse_args()
     if not (folders := arguments.folders or sorted(CORPORA.glob("*/"))):
         sys.exit("Skipped: there are no corpora in ../shared/data. Name some folders.")
     with threadpool_limits(1, "blas"):
         for folder in folders:
-            print(compare(folder, arguments.seed).round(4).to_string(index=False), flush=True)
+            corpus = lsprof.load(folder)
+            for part in [arguments.only] if arguments.only else PARTS:
+                for task, name, result in PARTS[part](corpus, arguments.seed):
+                    print(f"{corpus.name:22}{task:13}{name:22}{result}", flush=True)

@@ -110,7 +110,7 @@ class Autoencoder(Rival):
 
     known: float = 0.25
     hidden: int = 256
-    steps: int = 1200
+    steps: int = 900
     decay: float = 0.1
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:

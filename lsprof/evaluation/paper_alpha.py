@@ -14,6 +14,7 @@ PAPER_ALPHAS = (0.5, 1.0, 2.0, 4.0)
 
 # Each group costs a tree for each alpha, and 13 weights need no more users than this.
 _ENOUGH_USERS = 800
+_MOST_GROUPS = 8
 _LARGEST_GROUP = 200
 
 
@@ -36,13 +37,18 @@ class TunedPaperModel(PaperModel):
     def training_groups(
         self, corpus: Corpus, random: np.random.Generator
     ) -> Iterator[tuple[Region, np.ndarray]]:
-        places, users = rich_users_by_place(corpus, self, random), 0
-        for turn in range(TRAINING_ROUNDS):
-            for place, rows in places.items():
-                group = rows[turn::TRAINING_ROUNDS][:_LARGEST_GROUP]
-                if len(group) and users < _ENOUGH_USERS:
-                    users += len(group)
-                    yield place, group
+        groups = [
+            (place, rows[turn::TRAINING_ROUNDS][:_LARGEST_GROUP])
+            for place, members in rich_users_by_place(corpus, self.settings).items()
+            for turn, rows in enumerate([random.permutation(members)] * TRAINING_ROUNDS)
+        ]
+        # The largest come first, and among equals each place's first.
+        order = sorted(range(len(groups)), key=lambda at: (-len(groups[at][1]), at % TRAINING_ROUNDS))
+        users = 0
+        for place, rows in (groups[at] for at in order[:_MOST_GROUPS]):
+            if len(rows) and users < _ENOUGH_USERS:
+                users += len(rows)
+                yield place, rows
 
 
 def _hits(example: Example, weights: np.ndarray) -> int:

@@ -68,12 +68,13 @@ def score_answers(
         hidden = trial.split.hidden[part]
         return {name: measure(answer, hidden, idf).set_axis(index) for name, answer in answers.items()}
 
-    groups = [(trial, *group) for trial in fold.trials for group in _groups(model, corpus, trial)]
+    groups = [(trial, *group) for trial in fold.trials for group in query_groups(model, corpus, trial)]
     parts = run_in_threads(score_group, groups)
     return {name: pd.concat([part[name] for part in parts]) for name in parts[0]}
 
 
-def _groups(model: Model, corpus: Corpus, trial: Trial) -> Iterator[tuple[Any, np.ndarray]]:
+def query_groups(model: Model, corpus: Corpus, trial: Trial) -> Iterator[tuple[Any, np.ndarray]]:
+    """The places at which a trial is asked, each with the positions of some of its users."""
     if trial.place is not None:
         for part in np.array_split(np.arange(len(trial.rows)), -(-len(trial.rows) // _QUERIES_AT_ONCE)):
             yield trial.place, part

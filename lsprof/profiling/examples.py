@@ -19,12 +19,17 @@ class Split(NamedTuple):
     hidden: csr_array
 
 
+def rounded_share(sizes: np.ndarray, share: float | np.ndarray) -> np.ndarray:
+    """A share of each size, rounded half up, and at least 1 unless the share is 0."""
+    return np.maximum(np.floor(sizes * share + 0.5), np.greater(share, 0))
+
+
 def hide_tags(
     profiles: csr_array, random: np.random.Generator, share: float | np.ndarray = SEEN_SHARE
 ) -> Split:
-    """Show a random share of each profile, rounded half up, and at least one tag unless the share is 0."""
+    """Show a random `rounded_share` of each profile."""
     sizes = np.diff(profiles.indptr)
-    shown = np.maximum(np.floor(sizes * share + 0.5), np.greater(share, 0))
+    shown = rounded_share(sizes, share)
     owner = np.repeat(np.arange(len(sizes)), sizes)
     position = np.empty(profiles.nnz, int)
     position[np.lexsort((random.random(profiles.nnz), owner))] = (

@@ -18,7 +18,7 @@ from lsprof.profiling.examples import Split, hide_tags, rich_profile_size
 from lsprof.profiling.model import NO_TAG, NOT_STORED, RECENT_PLACES_BYTES, Candidates, Model, Queries
 from lsprof.profiling.proposals import FEATURES, RELATIONS, Proposals, propose
 from lsprof.recent import Recent
-from lsprof.settings import BUILDERS, MEASURES
+from lsprof.settings import BUILDERS, MEASURES, Settings
 
 # The simple orders of the paper's Table 2, by the feature that each sorts on.
 SIMPLE_RANKINGS = {"highest similarity": "Ssim", "popularity": "f(t)", "summed similarity": "Sumsim"}
@@ -128,23 +128,19 @@ class PaperModel(Model):
         self, corpus: Corpus, random: np.random.Generator
     ) -> Iterator[tuple[Region, np.ndarray]]:
         """Users to leave out together: at most a quarter of a place's rich users at a time."""
-        places = rich_users_by_place(corpus, self, random)
-        for place, rows in places.items():
+        places = rich_users_by_place(corpus, self.settings)
+        for place, members in places.items():
+            rows = random.permutation(members)
             wanted, group = rows[: _TRAINING_USERS // len(places)], -(-len(rows) // TRAINING_ROUNDS)
             for first in range(0, len(wanted), group):
                 yield place, wanted[first : first + group]
 
 
-def rich_users_by_place(
-    corpus: Corpus, model: Model, random: np.random.Generator
-) -> dict[Region, np.ndarray]:
-    """The densest places, each with its rich users in a random order."""
-    is_rich, settings = corpus.tags_per_user >= rich_profile_size(corpus), model.settings
+def rich_users_by_place(corpus: Corpus, settings: Settings) -> dict[Region, np.ndarray]:
+    """The densest places, each with the rows of its rich users."""
+    is_rich = corpus.tags_per_user >= rich_profile_size(corpus)
     places = dense_places(corpus.positions, settings.band, _TRAINING_PLACES, among=is_rich)
-    members = (is_rich & place.members(corpus.positions, settings) for place in places)
-    return {
-        place: random.permutation(np.flatnonzero(mask)) for place, mask in zip(places, members, strict=True)
-    }
+    return {place: np.flatnonzero(is_rich & place.members(corpus.positions, settings)) for place in places}
 
 
 def fit_ranker(examples: list[Example], random: np.random.Generator) -> np.ndarray:

@@ -158,7 +158,7 @@ def test_the_expected_number_of_hidden_tags_equals_a_simulation(known):
     random = np.random.default_rng(0)
     whole = random.geometric(0.2, 200_000)
     shares = random.uniform(lengths.LEAST_SHARE, lengths.MOST_SHARE, len(whole)) if np.isnan(known) else known
-    seen = np.maximum(np.floor(whole * shares + random.random(len(whole))), 1)
+    seen = lengths.draw_seen(whole, shares, random)
     hidden, _ = lengths.expected_hidden(np.bincount(whole), np.array([1, 2, 4]), np.full(3, known))
     assert hidden == pytest.approx([(whole - seen)[seen == n].mean() for n in (1, 2, 4)], rel=0.04)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lsprof.corpus.corpus import Corpus
-from lsprof.profiling.boosted.lengths import LEAST_SHARE, MOST_SHARE, expected_hidden
+from lsprof.profiling.boosted.lengths import LEAST_SHARE, MOST_SHARE, draw_seen, expected_hidden
 from lsprof.profiling.examples import SEEN_SHARE, hide_tags
 from lsprof.profiling.model import NO_TAG, Queries
 
@@ -38,7 +38,7 @@ def draw_examples(corpus: Corpus, random: np.random.Generator) -> Examples:
     rows = random.integers(len(corpus.users), size=drawn)
     low, high, is_told, _ = random.choice(_KINDS, drawn, p=_KINDS[:, -1]).T
     shares, lengths = random.uniform(low, high).round(2), corpus.tags_per_user[rows]
-    shown = np.maximum(np.floor(lengths * shares + random.random(drawn)), 1)
+    shown = draw_seen(lengths, shares, random)
     shown[random.random(drawn) < _EMPTY_QUERIES] = 0
     known = np.where(is_told, shares, np.nan)
 
