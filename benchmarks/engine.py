@@ -128,9 +128,10 @@ def predictions(folder: Path) -> Iterator[tuple[str, str]]:
         seen = hide_tags(corpus.counts[rows], np.random.default_rng(0)).seen.tocoo()
         labels = {"user": [f"{city} {row}" for row in seen.row], "tag": corpus.tags.named(seen.col)}
         parts.append(pd.DataFrame(labels).assign(lat=locale.place.lat, lon=locale.place.lon))
+    place = corpus.find_place(CITIES[0])
     profiles = parts[0].groupby("user")["tag"].agg(list).head(300)
-    yield "one prediction at a new place", f"{1000 * seconds(lambda: profiler.predict([], CITIES[0])):.0f} ms"
-    times = [seconds(partial(profiler.predict, tags, CITIES[0])) for tags in profiles]
+    yield "one prediction at a new place", f"{1000 * seconds(lambda: profiler.predict([], place)):.0f} ms"
+    times = [seconds(partial(profiler.predict, tags, place)) for tags in profiles]
     yield "one prediction at a known place", f"{1000 * median(times):.1f} ms"
     queries = pd.concat(parts)
     profiler.predict_many(queries)
@@ -139,7 +140,9 @@ def predictions(folder: Path) -> Iterator[tuple[str, str]]:
     scattered = corpus.users.sample(20_000, random_state=0)[["lat", "lon"]].assign(
         user=range(20_000), tag="energy"
     )
-    yield (
-        "20,000 queries spread as the users are",
-        f"{seconds(lambda: profiler.predict_many(scattered)):.0f} s",
-    )
+    spread = seconds(lambda: profiler.predict_many(scattered))
+    yield "20,000 queries spread as the users are", f"{spread:.1f} s"
+    # Opened again, so that nothing is indexed yet.
+    profiler.update(corpus.select(np.arange(len(corpus.users)) % 100 > 0))
+    grown = lsprof.load(folder)
+    yield "update with 1% more users", f"{seconds(lambda: profiler.update(grown)):.1f} s"

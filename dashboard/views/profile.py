@@ -50,7 +50,7 @@ def show() -> None:
             )
             for place in (here, there)
         ]
-        _summary(*sides, subject, profiler.fitted.gives_probabilities)
+        _summary(sides[0], sides[1], subject, profiler.fitted.gives_probabilities)
         colours = charts.place_colours(side.locale.name for side in sides)
         most = pd.concat(side.predictions.filter(like="score") for side in sides).to_numpy().max(initial=0)
         names = ("predictions", "predictions-after-move")
@@ -129,6 +129,6 @@ def _reasons(profiler: Profiler, side: Side, other: Side, user: str | None) -> N
 
 def _examples(locale: Locale, row: dict, user: str | None) -> str:
     because = row.get("because")
-    users = locale.users_with(row["tag"], *([] if pd.isna(because) else [because]))
+    users = locale.users_with(row["tag"], *([] if pd.isna(because) else [str(because)]))
     users = users[users["user"] != user].head(3)
     return ", ".join(users["name"].where(users["name"] != "", users["user"]))

@@ -4,12 +4,28 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lsprof.charts.style import BLUE, GREY, PALETTE, figure, plain, rows_axis
+from lsprof.units import parse_distance
 
 
 def estimates(
     frame: pd.DataFrame, label: str, value: str, axis_title: str, stressed: str | None = None
 ) -> go.Figure:
-    """A bar for each row, with its interval from `low` and `high`. The `stressed` row stands out."""
+    """A bar for each row of an evaluation's table, with its interval.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        With columns `low` and `high`, such as `Evaluation.models`.
+    label, value : str
+        The columns of the bars' names and lengths.
+    axis_title : str
+    stressed : str, optional
+        The name of the bar that stands out.
+
+    Returns
+    -------
+    Figure
+    """
     whiskers = {"array": frame["high"] - frame[value], "arrayminus": frame[value] - frame["low"]}
     is_gain = value == "gain"
     strong = frame["low"] > 0 if is_gain else frame[label] == stressed
@@ -38,12 +54,29 @@ def estimates(
     )
 
 
-def radius_curve(curve: pd.DataFrame) -> go.Figure:
-    """`Tuning.curve`: P@5 against the band, a line for each alpha, beside ignoring location."""
+def radius_curve(curve: pd.DataFrame, unit: str = "mi") -> go.Figure:
+    """P@5 against the band, a line for each alpha, beside ignoring location.
+
+    Parameters
+    ----------
+    curve : DataFrame
+        `Tuning.curve`.
+    unit : {"mi", "km"}
+        That of the axis.
+
+    Returns
+    -------
+    Figure
+    """
+    curve = curve.assign(band=(curve["band"] / parse_distance(f"1{unit}")[0]).round(2))
     local, baseline = curve[curve["alpha"] > 0], curve.loc[curve["alpha"] == 0, "P@5"].item()
     chart = figure(
         300,
-        xaxis={"type": "log", "tickvals": local["band"].unique(), "title": "band, miles"},
+        xaxis={
+            "type": "log",
+            "tickvals": local["band"].unique(),
+            "title": f"band, {'miles' if unit == 'mi' else unit}",
+        },
         yaxis={"tickformat": ".1%", "title": "right, of the top five"},
     )
     for number, (alpha, rows) in enumerate(local.groupby("alpha")):
@@ -56,7 +89,17 @@ def radius_curve(curve: pd.DataFrame) -> go.Figure:
 
 
 def labelling_curve(bins: pd.DataFrame) -> go.Figure:
-    """`Labelling.bins`: the paper's Figure 2."""
+    """The paper's Figure 2: the chance of a label against distance.
+
+    Parameters
+    ----------
+    bins : DataFrame
+        `Evaluation.labelling.bins`.
+
+    Returns
+    -------
+    Figure
+    """
     chart = figure(
         300,
         xaxis={"type": "log", "dtick": 1, "title": "miles between labeler and user"},
@@ -73,7 +116,17 @@ def labelling_curve(bins: pd.DataFrame) -> go.Figure:
 
 
 def calibration_curve(bins: pd.DataFrame) -> go.Figure:
-    """`Evaluation.calibration`: how often predictions are right, against the chance that they claimed."""
+    """How often predictions are right, against the chance that they claimed.
+
+    Parameters
+    ----------
+    bins : DataFrame
+        `Evaluation.calibration()`.
+
+    Returns
+    -------
+    Figure
+    """
     shares = {"range": [0, 1.03], "tickformat": ".0%"}
     chart = figure(300, xaxis={"title": "claimed chance", **shares}, yaxis={"title": "share right", **shares})
     chart.add_scatter(x=[0, 1], y=[0, 1], mode="lines", name="perfect", line={"color": GREY, "dash": "dash"})

@@ -26,7 +26,8 @@ from lsprof.settings import BUILDERS, Measure, Settings
 if TYPE_CHECKING:
     from lsprof.profiling.profiler import Profiler
 
-    ModelName = BuilderName = str
+    ModelName = str
+    BuilderName = str
 else:
     ModelName, BuilderName = Literal[*MODELS], Literal[*BUILDERS]
 

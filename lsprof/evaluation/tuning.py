@@ -29,8 +29,12 @@ ALPHAS = (1.0, 2.0, 4.0)
 class Tuning:
     """The `best` settings, and the `curve` that they came from.
 
-    The curve has P@5 for each `band` and `alpha`, and its `gain` over ignoring location (the row with
-    alpha 0) with an interval. Its scores chose the settings, so they flatter the winner.
+    Attributes
+    ----------
+    best : Settings
+    curve : DataFrame
+        P@5 for each `band`, in miles, and `alpha`, and its `gain` over ignoring location (the row with
+        alpha 0) with an interval. Its scores chose the settings, so they flatter the winner.
     """
 
     best: Settings

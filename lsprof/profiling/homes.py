@@ -28,7 +28,8 @@ class Homes(NamedTuple):
 
 def homes_in(positions: Positions, rows: np.ndarray) -> Homes:
     """Some rows' own positions, as `home_of` gives them."""
-    area, numbers = np.zeros(len(rows), int), {None: 0}
+    area = np.zeros(len(rows), int)
+    numbers: dict[Region | None, int] = {None: 0}
     pointless = np.flatnonzero(~positions.located[rows])
     if len(pointless):
         names = {name: positions.column(name).array.take(rows[pointless]) for name in ("country", "state")}

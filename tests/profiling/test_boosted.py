@@ -136,7 +136,7 @@ def test_a_regression_equals_one_fitted_without_the_user(name):
 def test_a_sample_of_many_carriers_is_bounded_nearest_first_and_stands_for_them_all(demo):
     evidence, settings, place = untrained(demo).evidence, Settings(), demo.find_place("New York")
     tags = np.argsort(-demo.users_per_tag)[:20]
-    lists = choose_lists(np.arange(21), tags, demo.users_per_tag[tags], len(demo.tags))
+    lists = choose_lists(np.arange(21), tags, demo.users_per_tag[tags], len(demo.tags), len(demo.users))
     lists = lists._replace(sizes=np.full(40, 60))
     sampled, numbers = evidence.sampler.near(lists, *circles(place, settings, 20), settings)
     members, ratios = place.members(demo.positions, settings), []

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from lsprof.corpus.corpus import Corpus
 
 # After the tags' lists: a sample that says what is common at a place, and all users, for exact counts.
 SOME_USERS, ALL_USERS = 0, 1
 _SIZE_OF_SOME = 60_000
+# A longer profile than this says no more, and costs more to read.
+_LONG_PROFILE = 32
+_BITMAPS = 256
 # Off the globe, and so further from any place than its antipode.
 _NOWHERE = (0.0, 0.0, 10.0)
 
@@ -31,6 +34,8 @@ class CarrierIndex(NamedTuple):
     list_starts: np.ndarray
     list_users: np.ndarray
     list_shifts: np.ndarray  # by list: added to every lot, so that two lists give different samples
+    bitmaps: np.ndarray  # for each of the commonest tags, a bit for each user
+    bitmap_of: np.ndarray  # by tag: its row there, or -1
 
 
 def index_carriers(corpus: Corpus) -> tuple[CarrierIndex, np.ndarray]:
@@ -44,17 +49,36 @@ def index_carriers(corpus: Corpus) -> tuple[CarrierIndex, np.ndarray]:
     lists = profiles.tocsc()
     some, everyone = np.flatnonzero(lots < sampling_rate(_SIZE_OF_SOME, len(rows))), np.arange(len(rows))
     shifts = [zlib.crc32(tag.encode(errors="replace")) / 2**32 for tag in corpus.tags]
+    bitmaps, bitmap_of = _bitmaps(lists)
     index = CarrierIndex(
         points=np.ascontiguousarray(points[rows]),
         lots=lots,
-        appeal=np.diff(profiles.indptr).astype(np.float32) ** 1.5,
+        appeal=_appeal(np.diff(profiles.indptr).astype(np.float32)),
         profile_starts=profiles.indptr.astype(np.int64),
         profile_tags=profiles.indices.astype(np.uint32),
         list_starts=np.append(lists.indptr, counts.nnz + np.cumsum([len(some), len(everyone)])),
         list_users=np.concatenate([lists.indices, some, everyone], dtype=np.uint32, casting="unsafe"),
         list_shifts=np.array([*shifts, 0, 0]),
+        bitmaps=bitmaps,
+        bitmap_of=bitmap_of,
     )
     return index, rows
+
+
+def _appeal(lengths: np.ndarray) -> np.ndarray:
+    return np.minimum(lengths, _LONG_PROFILE) ** 1.5 * np.minimum(2 * _LONG_PROFILE / lengths.clip(1), 1)
+
+
+def _bitmaps(lists: csc_array) -> tuple[np.ndarray, np.ndarray]:
+    users, tags = lists.shape
+    commonest = np.argsort(-np.diff(lists.indptr), kind="stable")[:_BITMAPS]
+    words = -(-users // 64)
+    bitmaps, bitmap_of = np.empty((len(commonest), words), np.uint64), np.full(tags, -1)
+    for number, tag in enumerate(commonest):
+        carries = np.zeros(64 * words, bool)
+        carries[lists.indices[lists.indptr[tag] : lists.indptr[tag + 1]]] = True
+        bitmaps[number], bitmap_of[tag] = np.packbits(carries, bitorder="little").view("<u8"), number
+    return bitmaps, bitmap_of
 
 
 def sampling_rate(wanted: float, available: float) -> float:

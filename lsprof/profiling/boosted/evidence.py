@@ -11,12 +11,9 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.profiling.boosted.carriers import index_carriers, sampling_rate
 from lsprof.profiling.boosted.neighbours import Sampler
 from lsprof.profiling.boosted.regression import VARIANTS, Regression
-from lsprof.profiling.boosted.sampling import count_tags
-from lsprof.profiling.model import NOT_STORED, RECENT_PLACES_BYTES
-from lsprof.recent import Recent
+from lsprof.profiling.model import NOT_STORED
 
 _MOST_CELLS_IN_REGRESSION = 1_000_000
-_USERS_COUNTED_AT_ONCE = 200_000
 
 
 class Evidence:
@@ -30,7 +27,6 @@ class Evidence:
         self.user_of_row[self.rows] = np.arange(len(self.rows))
         self.sampler = Sampler(self.index)
         self.edge_words = _edge_words(corpus.tags.names)
-        self._pair_counts = Recent[np.ndarray](RECENT_PLACES_BYTES)
 
         lengths = corpus.tags_per_user
         # The length of the profile that a typical label is in, in steps that one more user will not cross.
@@ -57,17 +53,6 @@ class Evidence:
         lengths[1:][is_stored] = np.diff(profiles.indptr)
         cells = np.ones(profiles.nnz, bool), profiles.indices, np.cumsum(lengths)
         return csr_array(cells, (len(rows), profiles.shape[1]))
-
-    def pair_counts(self, tag: int) -> np.ndarray:
-        """How many of all the tag's carriers have each tag."""
-        return self._pair_counts.get(tag, self._count_pairs, tag)
-
-    def _count_pairs(self, tag: int) -> np.ndarray:
-        users = self.index.list_users[self.index.list_starts[tag] : self.index.list_starts[tag + 1]]
-        counts = np.zeros(len(self.users_per_tag), np.int32)
-        for first in range(0, len(users), _USERS_COUNTED_AT_ONCE):
-            count_tags(self.index, users[first : first + _USERS_COUNTED_AT_ONCE], counts)
-        return counts
 
 
 _evidence: WeakKeyDictionary[Corpus, Evidence] = WeakKeyDictionary()

@@ -90,7 +90,7 @@ def _word_features(batch: Shortlist) -> Features:
     seen_first, seen_last = words.take(batch.lists.tags, axis=1, mode="clip")[:, :, None]
     first, last = words[:, batch.by_list(batch.columns)]
     matches = [seen == word for seen in (seen_first, seen_last) for word in (first, last)]
-    shared = np.sum(matches, axis=0, dtype=np.float32)
+    shared = np.array(matches, np.float32).sum(axis=0)
     return {
         "mean shared words": batch.mean(shared),
         "most shared words": batch.most(shared),
@@ -99,7 +99,8 @@ def _word_features(batch: Shortlist) -> Features:
 
 
 def _regression_features(batch: Shortlist, shares: Shares) -> Features:
-    features, seen, rows = {}, batch.queries.seen, batch.queries.rows
+    features: Features = {}
+    seen, rows = batch.queries.seen, batch.queries.rows
     for name, regression in batch.evidence.regressions.items():
         slopes, intercept, residual = regression.fit_of(seen, rows, batch.own, batch.columns)
         fit, is_fitted = slopes + intercept, residual > 0

@@ -1,5 +1,7 @@
 """How many tags a profile still hides, given how many are seen and what share of it they are."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import gammaln
 
@@ -28,13 +30,14 @@ def expected_hidden(
     """For each query: the expected number of hidden tags, and the share known, which is inferred if NaN."""
     # Complex numbers make the pairs quick to sort.
     cases, case_of = np.unique(seen + 1j * np.nan_to_num(known, nan=-1), return_inverse=True)
-    found = np.array(
-        [_expectations(users_by_length, int(case.real), case.imag) for case in cases], np.float32
-    )
+    counts = users_by_length.astype(np.int64).tobytes()
+    found = np.array([_expectations(counts, int(case.real), case.imag) for case in cases], np.float32)
     return found[case_of, 0], found[case_of, 1]
 
 
-def _expectations(users_by_length: np.ndarray, seen: int, known: float) -> tuple[float, float]:
+@lru_cache(10_000)
+def _expectations(counts: bytes, seen: int, known: float) -> tuple[float, float]:
+    users_by_length = np.frombuffer(counts, np.int64)
     if not seen:
         return np.average(np.arange(len(users_by_length)), weights=users_by_length), LEAST_SHARE
     shares = (_SHARES if known < 0 else np.array([known]))[:, None]

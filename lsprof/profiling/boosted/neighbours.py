@@ -9,7 +9,7 @@ from lsprof.geo import Place, Region
 from lsprof.geo.distance import EARTH_RADIUS_MILES, chord_length, unit_vectors
 from lsprof.geo.zone import zone_weights
 from lsprof.profiling.boosted.carriers import SOME_USERS, CarrierIndex
-from lsprof.profiling.boosted.sampling import FURTHEST, Zones, sample_carriers
+from lsprof.profiling.boosted.sampling import FURTHEST, Zones, room_to_search, sample_carriers
 from lsprof.profiling.boosted.votes import Neighbours
 from lsprof.profiling.model import Points
 from lsprof.settings import Settings
@@ -19,6 +19,8 @@ from lsprof.settings import Settings
 SAMPLE_SIZES = np.array([0, 400, 400, 250, 250, 250, 250, 250, 250])
 MOST_CONSULTED = len(SAMPLE_SIZES) - 1
 SAMPLE_OF_EVERYONE = 600
+# In a corpus this large the regressions are precise, and every neighbour read is a wait for memory.
+_LARGE_CORPUS, _SHARE_IF_LARGE, _CONSULTED_IF_LARGE = 200_000, 0.4, 5
 
 _SIZES = np.unique(SAMPLE_SIZES[1:])
 _NO_DISTANCES = np.zeros(0)
@@ -34,10 +36,12 @@ class Lists(NamedTuple):
     sizes: np.ndarray
 
 
-def choose_lists(starts: np.ndarray, seen_tags: np.ndarray, carriers: np.ndarray, tags: int) -> Lists:
+def choose_lists(
+    starts: np.ndarray, seen_tags: np.ndarray, carriers: np.ndarray, tags: int, users: int
+) -> Lists:
     """`starts` and `seen_tags` are the queries' sparse rows, and `carriers` each seen tag's users."""
     lengths = np.diff(starts)
-    consulted = np.minimum(lengths, MOST_CONSULTED)
+    consulted = np.minimum(lengths, _CONSULTED_IF_LARGE if users > _LARGE_CORPUS else MOST_CONSULTED)
     list_starts = np.concatenate([[0], np.cumsum(consulted + 1)])
     query = np.repeat(np.arange(len(lengths)), consulted + 1)
     turn = np.arange(len(query)) - list_starts[query]
@@ -86,7 +90,11 @@ class Sampler:
         return self._sample(zones, requests, settings), samples
 
     def _sample(self, zones: Zones, requests: np.ndarray, settings: Settings) -> Neighbours:
-        starts, users, distances, stands_for = sample_carriers(self.index, zones, requests)
+        if len(self.index.lots) > _LARGE_CORPUS:
+            requests[:, 2] = requests[:, 2] * _SHARE_IF_LARGE
+        starts, users, distances, stands_for = sample_carriers(
+            self.index, zones, requests, room_to_search(self.index)
+        )
         weights = np.stack([stands_for, stands_for], axis=1)
         beyond = np.flatnonzero(distances > zones.band)
         falling = zone_weights(_miles(distances[beyond]), settings)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from lsprof.profiling.boosted.carriers import ALL_USERS
+from lsprof.profiling.boosted.counting import count_anywhere, count_in_band
 from lsprof.profiling.boosted.evidence import Evidence
 from lsprof.profiling.boosted.features import Shares
 from lsprof.profiling.boosted.neighbours import distinct_rows
-from lsprof.profiling.boosted.sampling import count_in_band
+from lsprof.profiling.boosted.sampling import room_to_search
 from lsprof.profiling.boosted.shortlist import Shortlist, Sums, Where
 from lsprof.profiling.model import NO_TAG, NOT_STORED, Candidates
 
@@ -46,14 +47,12 @@ def count_support(
     owns = np.column_stack([evidence.own_profiles(rows).toarray(), rows != NOT_STORED])
     own = np.column_stack([owns[query, seen] & owns[query, columns], owns[query, seen]])
 
-    overall = np.empty((len(seen), 2), np.int64)
-    order = np.argsort(seen, kind="stable")
-    for part in np.split(order, np.flatnonzero(np.diff(seen[order])) + 1):
-        tag = int(seen[part[0]])
-        counts = evidence.users_per_tag if tag == NO_TAG else evidence.pair_counts(tag)
-        overall[part, 0] = counts[columns[part]]
-        overall[part, 1] = len(evidence.rows) if tag == NO_TAG else counts[tag]
-    overall -= own
+    carriers = np.append(evidence.users_per_tag, len(evidence.rows))
+    # With no seen tag, a column is counted against itself.
+    first = np.where(seen == NO_TAG, columns, seen)
+    is_rarer = carriers[first] < carriers[columns]
+    pairs, places = distinct_rows(np.where(is_rarer, first, columns), np.where(is_rarer, columns, first))
+    overall = np.column_stack([count_anywhere(evidence.index, pairs)[places], carriers[seen]]) - own
 
     local = overall
     if where is not None:
@@ -65,7 +64,10 @@ def count_support(
         else:
             distances = ((evidence.index.points[users] - zones.centres[zone_of]) ** 2).sum(axis=1)
         is_in_band = (distances <= zones.band)[query, None]
-        local = count_in_band(evidence.index, zones, requests)[places] - own * is_in_band
+        local = (
+            count_in_band(evidence.index, zones, requests, room_to_search(evidence.index))[places]
+            - own * is_in_band
+        )
     names = ("support", "out_of", "local_support", "local_out_of")
     return {name: counts.reshape(shape) for name, counts in zip(names, (*overall.T, *local.T), strict=True)}
 

@@ -61,7 +61,7 @@ class Shortlist:
         owner = np.repeat(np.arange(len(self.lengths)), self.lengths)
         carriers = evidence.users_per_tag[seen.indices] - self.owns[owner, seen.indices]
         others = len(evidence.rows) - self.is_stored[owner]
-        self.lists = lists = choose_lists(seen.indptr, seen.indices, carriers, tags)
+        self.lists = lists = choose_lists(seen.indptr, seen.indices, carriers, tags, len(evidence.rows))
         local, near = sampler.overall, np.full(len(lists.tags), -1)
         if where is not None:
             local, near = sampler.near(lists, *where, settings)

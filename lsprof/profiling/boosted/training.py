@@ -37,7 +37,7 @@ def draw_examples(corpus: Corpus, random: np.random.Generator) -> Examples:
     drawn = _DRAWN_FOR_EACH_KEPT * count
     rows = random.integers(len(corpus.users), size=drawn)
     low, high, is_told, _ = random.choice(_KINDS, drawn, p=_KINDS[:, -1]).T
-    shares, lengths = random.uniform(low, high).round(2), corpus.tags_per_user[rows]
+    shares, lengths = np.round(random.uniform(low, high), 2), corpus.tags_per_user[rows]
     shown = draw_seen(lengths, shares, random)
     shown[random.random(drawn) < _EMPTY_QUERIES] = 0
     known = np.where(is_told, shares, np.nan)

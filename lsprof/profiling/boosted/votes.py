@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from lsprof.compiled import kernel
 from lsprof.intrinsics import add_scaled, prefetch
@@ -23,8 +22,10 @@ _WIDTH = len(SUMS)
 # After the shortlist's rows come the summed weights of the neighbours, and of all their unseen tags.
 USERS, UNSEEN_TAGS = -2, -1
 _STRIDE = _WIDTH + 1
-_LOOK_AHEAD = 8
-_NO_TURN = np.uint8(255)
+_PAIR_WIDTH = len(PAIR_SUMS)
+_LOOK_AHEAD, _TAGS_IN_A_CACHE_LINE = 8, 16
+# A clue has the rarity in its lowest bits, in units of 1 / _RARITY_SCALE.
+_RARITY_SCALE, _COUNT_SHIFT, _TURN_SHIFT = 2**16, 36, 54
 # Votes that weigh less than this in all are too faint to fill the shortlist.
 _PROMISE_PRIOR = 0.01
 # Beside votes, a tag's share of all users only orders the tags that have none.
@@ -52,14 +53,14 @@ class Questions(NamedTuple):
     list_starts: np.ndarray
     list_tags: np.ndarray
     list_samples: np.ndarray  # by side and list: its sample among that side's neighbours, or -1
-    full_length: float  # from this length on, a profile counts as full
+    full_length: np.float32  # from this length on, a profile counts as full
 
 
 class Marks(NamedTuple):
     """Arrays by tag, which each query fills and leaves clean."""
 
-    rarity: np.ndarray  # 0 unless seen
-    turn: np.ndarray  # its place among the consulted lists
+    # For a seen tag: its rarity, a 1, and a bit for its turn, packed so that one addition sums all three.
+    clue: np.ndarray
     promise: np.ndarray
     row: np.ndarray  # its place on the shortlist, from 1
 
@@ -77,15 +78,18 @@ def _votes(
 ) -> tuple:
     """The votes of one with `length` tags, who has `shared` of `seen` and lacks `missed` of `rarity`."""
     # A thin profile says little by lacking a tag, and one far longer than the query's matches anything.
-    fullness, excess = min(length / expected, _ONE) ** 2, max(length / (expected + np.float32(2)), _ONE)
+    fullness, excess = min(length / expected, _ONE), max(length / (expected + _ONE + _ONE), _ONE)
+    fullness, restraint = fullness * fullness, _ONE / excess
     likeness, unseen = _ONE - missed / rarity, length - shared
-    mild = likeness**2 / np.float32(math.sqrt(length))
-    broad = fullness * likeness**4 / excess
-    sharpness = np.float32(0.8 / math.sqrt(max(seen / 4, 1)))
-    sharp = fullness * np.float32(math.exp(-sharpness * missed)) / excess**2
+    squared = likeness * likeness
+    mild = squared / np.sqrt(length)
+    broad = fullness * squared * squared * restraint
+    sharpness = np.float32(0.8) / np.sqrt(max(seen / np.float32(4), _ONE))
+    sharp = fullness * np.exp(-sharpness * missed) * restraint * restraint
     superset = fullness * np.float32(shared == seen)
-    differences = np.float32(max(seen - shared + unseen, 1))
-    twin = np.float32(unseen > 0) * likeness**4 / (differences * differences) ** 2
+    differences = max(seen - shared + unseen, _ONE)
+    closeness = squared / (differences * differences)
+    twin = np.float32(unseen > 0) * closeness * closeness
     local = (near * mild, near * broad, near * sharp, near * superset, near * twin)
     return (*local, far * broad, far * sharp, far * superset, far * twin)
 
@@ -102,28 +106,29 @@ def _weigh_sample(
 ) -> None:
     """Fill a row of SUMS for each user, and then their number of unseen tags. `turn` is -1 for everyone."""
     own_user, seen, rarity, expected, full_length = query
+    starts, tags, clues, last = index.profile_starts, index.profile_tags, marks.clue, len(users) - 1
     for number in range(len(users)):
-        prefetch(index.profile_starts, users[min(number + 2 * _LOOK_AHEAD, len(users) - 1)])
-        prefetch(index.profile_tags, index.profile_starts[users[min(number + _LOOK_AHEAD, len(users) - 1)]])
+        prefetch(starts, users[min(number + 2 * _LOOK_AHEAD, last)])
+        ahead = starts[users[min(number + _LOOK_AHEAD, last)]]
+        prefetch(tags, ahead)
+        prefetch(tags, ahead + _TAGS_IN_A_CACHE_LINE)
         user = users[number]
-        first, end = index.profile_starts[user], index.profile_starts[user + 1]
+        first, end, clue = starts[user], starts[user + 1], 0
+        for cell in range(first, end if turn >= 0 else first):
+            clue += clues[tags[np.uint64(cell)]]
+        shared = np.float32((clue & (2**_TURN_SHIFT - 1)) >> _COUNT_SHIFT)
         counted, length = np.float32(user != own_user), np.float32(end - first)
         near, far = zone_weights[number, 0] * counted, zone_weights[number, 1] * counted
-        fullness = min(length / full_length, _ONE) ** 2
-        shared, shared_rarity, earliest = _ZERO, _ZERO, _NO_TURN
-        for cell in range(first, end if turn >= 0 else first):
-            tag = index.profile_tags[np.uint64(cell)]
-            shared_rarity += marks.rarity[tag]
-            shared += np.float32(marks.rarity[tag] > 0)
-            earliest = min(earliest, marks.turn[tag])
+        fullness = min(length / full_length, _ONE)
+        fullness *= fullness
         for column in range(_WIDTH):
             weights[number, column] = 0
         add_scaled(weights, number * _STRIDE, (near, near * fullness, far * fullness), _ONE)
         # A neighbour votes once, in the shortest list that holds them, which is the least thinned.
-        if earliest == turn:
-            missed = max(rarity - shared_rarity, _ZERO)
-            votes = _votes(near, far, length, shared, missed, seen, rarity, expected)
-            add_scaled(weights, number * _STRIDE + len(PAIR_SUMS), votes, _ONE)
+        if turn >= 0 and (clue >> _TURN_SHIFT) & ((1 << turn) - 1) == 0:
+            missed = rarity - np.float32(clue & (2**_COUNT_SHIFT - 1)) / np.float32(_RARITY_SCALE)
+            votes = _votes(near, far, length, shared, max(missed, _ZERO), seen, rarity, expected)
+            add_scaled(weights, number * _STRIDE + _PAIR_WIDTH, votes, _ONE)
         weights[number, _WIDTH] = length - shared
 
 
@@ -163,6 +168,14 @@ def _pick_best(promise: np.ndarray, shortlist: np.ndarray) -> None:
 
 
 @kernel
+def _row(weights: np.ndarray, at: int) -> tuple:
+    """A row's SUMS as a tuple, which unlike a slice costs nothing to make."""
+    pairs = weights[at, 0], weights[at, 1], weights[at, 2]
+    votes = weights[at, 3], weights[at, 4], weights[at, 5], weights[at, 6], weights[at, 7]
+    return (*pairs, *votes, weights[at, 8], weights[at, 9], weights[at, 10], weights[at, 11])
+
+
+@kernel
 def _sum_sample(
     index: CarrierIndex, users: np.ndarray, weights: np.ndarray, rows: np.ndarray, sums: np.ndarray
 ) -> None:
@@ -173,7 +186,7 @@ def _sum_sample(
         for cell in range(index.profile_starts[users[number]], index.profile_starts[users[number] + 1]):
             hits[found] = rows[index.profile_tags[np.uint64(cell)]]
             found += np.uint64(hits[found] > 0)
-        terms = to_fixed_tuple(weights[number], _WIDTH)
+        terms = _row(weights, number)
         for hit in range(found):
             add_scaled(sums, (hits[hit] - 1) * _WIDTH, terms, _ONE)
         add_scaled(sums, (len(sums) + USERS) * _WIDTH, terms, _ONE)
@@ -192,20 +205,24 @@ def tally(
     """Fill each query's shortlist, padded with -1, and `sums` by side, list, candidate and SUMS."""
     marks, users, weights = space
     everyone, tiebreak = len(marks.row), np.float32(_GLOBAL_PROMISE / len(index.lots))
+    least_promise = np.empty(everyone, np.float32)
+    for tag in range(everyone):
+        least_promise[tag] = tiebreak * np.float32(index.list_starts[tag + 1] - index.list_starts[tag])
     bounds = np.zeros((2, len(questions.list_tags) + 1, 2), np.int64)
     for query in range(len(shortlists)):
         seen = range(questions.seen_starts[query], questions.seen_starts[query + 1])
         lists = range(questions.list_starts[query], questions.list_starts[query + 1])
         own, rarity = questions.own_users[query], _ZERO
         for cell in seen:
-            marks.rarity[questions.seen_tags[cell]] = questions.rarities[cell]
+            clue = round(questions.rarities[cell] * _RARITY_SCALE) + 2**_COUNT_SHIFT
+            marks.clue[questions.seen_tags[cell]] = clue
             rarity += questions.rarities[cell]
         for entry in range(lists.start, lists.stop - 1):
-            marks.turn[questions.list_tags[entry]] = entry - lists.start
+            marks.clue[questions.list_tags[entry]] += 1 << (_TURN_SHIFT + entry - lists.start)
         about = own, np.float32(len(seen)), rarity, questions.lengths[query], questions.full_length
 
         for tag in range(everyone):
-            marks.promise[tag] = tiebreak * np.float32(index.list_starts[tag + 1] - index.list_starts[tag])
+            marks.promise[tag] = least_promise[tag]
         for cell in range(index.profile_starts[max(own, 0)], index.profile_starts[own + 1]):
             marks.promise[index.profile_tags[cell]] -= tiebreak
         end = 0
@@ -230,7 +247,7 @@ def tally(
             marks.promise[questions.wanted_tags[query]] = math.inf
         for cell in seen:
             tag = questions.seen_tags[cell]
-            marks.promise[tag], marks.rarity[tag], marks.turn[tag] = -1, 0, _NO_TURN
+            marks.promise[tag], marks.clue[tag] = -1, 0
         shortlist = shortlists[query]
         _pick_best(marks.promise, shortlist)
         for position in range(min(len(shortlist), everyone - len(seen))):
@@ -246,8 +263,7 @@ def tally(
 def workspace(tags: int, neighbours: int) -> tuple[Marks, np.ndarray, np.ndarray]:
     """The scratch arrays of `tally`, for queries that have at most so many neighbours each."""
     marks = Marks(
-        rarity=np.zeros(tags, np.float32),
-        turn=np.full(tags, _NO_TURN),
+        clue=np.zeros(tags, np.int64),
         promise=np.zeros(tags, np.float32),
         row=np.zeros(tags, np.uint32),
     )
