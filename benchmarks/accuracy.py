@@ -23,6 +23,7 @@ import lsprof
 from lsprof.evaluation.folds import Fold, Trial
 from lsprof.evaluation.metrics import over_places
 from lsprof.evaluation.protocol import Protocol
+from lsprof.evaluation.running import score
 from lsprof.geo import dense_places
 from lsprof.profiling.examples import hide_tags
 
@@ -76,10 +77,11 @@ def quarter_seen(corpus: lsprof.Corpus, seed: int) -> Iterator[Line]:
     scores, trainings = {}, [fold.training_corpus(corpus) for fold in folds]
     for name, (model, options) in contenders(corpus.settings, 0.25, protocol.more_than + 1).items():
         best = tuned(model, options, training, Fold(trials), "P@5")
-        parts = (
-            measured(best().fit(rest), corpus, fold) for rest, fold in zip(trainings, folds, strict=True)
-        )
-        scores[name] = pd.concat(parts)["P@5"]
+        fitted = [(best().fit(rest), corpus, fold) for rest, fold in zip(trainings, folds, strict=True)]
+        scores[name] = pd.concat(measured(*each) for each in fitted)["P@5"]
+        if name == OURS:
+            gain = over_places(scores[name] - pd.concat(score(*each, False) for each in fitted)["P@5"])
+            yield "P@5", "gain from location", "{:+.4f} ({:+.4f} to {:+.4f}), p = {:.2g}".format(*gain)
         yield against_ours("P@5", scores, name)
 
 
