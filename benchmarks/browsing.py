@@ -15,7 +15,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -23,6 +23,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -34,6 +35,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import dashboard_driver as driver
 
 VISITORS, ROUNDS, CLICKS = 8, 5, 9
+CLICK_PATIENCE = 4000  # milliseconds for the URL to follow
 PREDICTIONS = "JSON.stringify(document.querySelector('.st-key-chart-predictions .js-plotly-plot')?.data)"
 
 Data = str | Path
@@ -92,20 +94,26 @@ def starts(python: str = sys.executable) -> Rows:
 
 
 def clicks(data: Data, python: str = sys.executable) -> Rows:
+    def click() -> None:
+        before = page.url
+        page.mouse.click(x, y)
+        page.wait_for_url(lambda url: url != before, timeout=CLICK_PATIENCE)
+
     with serving(data, python) as (address, _), browser_page() as page:
-        driver.visit(page, address)
+        driver.visit(page, f"{address}/?at=Houston%2C+TX")
         box, chance = page.locator(".stDeckGlJsonChart canvas").first.bounding_box(), random.Random(0)
         times = []
         for _ in range(CLICKS + 1):
             x = box["x"] + box["width"] * chance.uniform(0.2, 0.8)
             y = box["y"] + box["height"] * chance.uniform(0.15, 0.8)
             page.mouse.move(x, y)
-            page.wait_for_timeout(1200)  # as a person pauses, so that no click pays for the one before
-            times.append(until_painted(page, lambda: page.mouse.click(x, y), PREDICTIONS))  # noqa: B023
-    yield (
-        f"{label(data)}: map click to all painted",
-        f"{median(times[1:]):.2f} s, at worst {max(times[1:]):.2f} s",
-    )
+            page.wait_for_timeout(1500)  # as a person pauses, so that no click pays for the one before
+            # A click on the place that is already shown changes nothing, and is not counted.
+            with suppress(PlaywrightTimeout):
+                times.append(until_painted(page, click, PREDICTIONS))
+    times = times[1:]
+    figures = f"{median(times):.2f} s, at worst {max(times):.2f} s, of {len(times)}"
+    yield f"{label(data)}: map click to all painted", figures
 
 
 def pages(data: Data, python: str = sys.executable) -> Rows:

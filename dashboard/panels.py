@@ -1,7 +1,7 @@
 """A chart with its heading, its table, its download and its picture, all from one frame."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,7 +13,7 @@ from lsprof.dashboard.corpora import current_session
 from lsprof.geo import Place, Region
 from lsprof.settings import Settings
 
-Table = pd.DataFrame | Callable[[], pd.DataFrame]
+Table: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 Headings = Mapping[str, str] | None
 
 _MOST_ROWS_SHOWN = 2000

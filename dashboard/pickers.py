@@ -109,7 +109,8 @@ def place_box(session: CorpusSession, label: str, default: Region | None, field:
 def places_box(
     session: CorpusSession, label: str, default: Sequence[Region], field: str, most: int | None = None
 ) -> list[Region]:
-    found, store = _many(field, session.find_place, default)
+    usual: list[Region | None] = [*default]
+    found, store = _many(field, session.find_place, usual)
     regions = [region for region in found if region][:most]
     _place_search(session, field, label, regions, store).draw_many("Choose, or type any", most, _PLACE_HELP)
     return regions

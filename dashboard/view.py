@@ -128,11 +128,13 @@ class View:
 
     def changed(self, **changes: Any) -> "View":
         """The view after these changes, without what followed from the old values. None is the default."""
-        defaults = {each.name: each.default for each in fields(self)}
+        defaults: dict[str, Any] = {each.name: each.default for each in fields(self)}
         given = {name: tuple(value) if isinstance(value, list) else value for name, value in changes.items()}
         given = {name: defaults[name] if value is None else value for name, value in given.items()}
         moved = {name for name, value in given.items() if value != getattr(self, name)}
-        cleared = {each.name: each.default for each in fields(self) if moved & {*each.metadata["follows"]}}
+        cleared = {
+            each.name: defaults[each.name] for each in fields(self) if moved & {*each.metadata["follows"]}
+        }
         return replace(self, **cleared | given)
 
 

@@ -1,5 +1,6 @@
 """Evaluate: does location help on this corpus, and at what radius?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -27,8 +28,13 @@ def show() -> None:
         controls.expert_settings(settings)
         for run, label in _RUNS.items():
             is_off = workable is None or view.run == run
-            look = "primary" if run == "quick" else "secondary"
-            st.button(label, type=look, disabled=is_off, on_click=url.change, kwargs={"run": run})
+            st.button(
+                label,
+                type="primary" if run == "quick" else "secondary",
+                disabled=is_off,
+                on_click=url.change,
+                kwargs={"run": run},
+            )
     job = _job(session, settings, more_than, view.run if workable else "no")
     # Read in this order, a job that ends meanwhile is drawn again by `_progress`.
     has_ended, results = job is None or job.ended.is_set(), list(job.results) if job else []
@@ -64,7 +70,7 @@ def _job(session: CorpusSession, settings: Settings, more_than: int, run: str) -
     if run == "no":
         session.jobs.leave(visitors.visitor_id(), unless=(settings, more_than, "quick"))
         return None
-    steps = [
+    steps: list[Callable[[], object]] = [
         partial(lsprof.evaluate, session.corpus, settings, more_than=more_than, full=run == "full"),
         partial(lsprof.tune, session.corpus, settings, more_than=more_than),
     ]
