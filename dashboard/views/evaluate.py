@@ -1,6 +1,7 @@
 """Evaluate: does location help on this corpus, and at what radius?"""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from functools import partial
 
 import pandas as pd
@@ -80,6 +81,8 @@ def _job(session: CorpusSession, settings: Settings, more_than: int, run: str) -
 @st.fragment(run_every=1)
 def _progress(session: CorpusSession, job: Job, results_shown: int) -> None:
     """A progress bar, which draws the page again whenever the job has more to show."""
+    if isinstance(job.error, CancelledError):  # by another tab, whose run a restart would cancel in turn
+        url.change(run=None)
     if job.ended.is_set() or len(job.results) > results_shown:
         st.rerun()
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

@@ -3,9 +3,10 @@ from http.client import HTTPConnection
 
 import pytest
 from dashboard_driver import running
+from starlette.requests import Request
 
 import lsprof
-from lsprof.dashboard import corpora
+from lsprof.dashboard import basemap, corpora
 
 # The dashboard, with Streamlit's look-ups of its own address replaced by a line in a file.
 WITH_STUBS = """
@@ -65,3 +66,17 @@ def test_a_simulation_named_demo_is_served_as_itself(monkeypatch):
     assert corpus.name == "demo"
     assert corpora.served_session().corpus is corpus
     assert corpora.served_session().corpus.fingerprint != lsprof.demo().fingerprint
+
+
+def test_the_map_names_another_host_only_when_the_operator_does(monkeypatch):
+    def style():
+        return basemap.style(Request({"type": "http", "path_params": {"theme": "dark"}})).body.decode()
+
+    monkeypatch.setattr(basemap, "_street_map", {})
+    assert "//" not in basemap.style_address("dark") + style()
+    basemap.use_street_map(basemap.OPENSTREETMAP)
+    assert basemap.OPENSTREETMAP in style() and "© OpenStreetMap contributors" in style()
+    basemap.use_street_map("http://127.0.0.1:9/style.json")
+    assert basemap.style_address("dark") == "http://127.0.0.1:9/style.json"
+    with pytest.raises(lsprof.InputError, match="http or https"):
+        basemap.use_street_map("style.json")
