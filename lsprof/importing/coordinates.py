@@ -146,8 +146,13 @@ def _parse_cells(work: Workspace, table: Table, column: str) -> str:
 
 
 def _share_near_towns(lat: np.ndarray, lon: np.ndarray) -> float:
-    closeness = np.einsum("ki,kj->ij", unit_vectors(lat, lon), gazetteer().points).max(axis=1)
-    near = closeness >= np.cos(_NEAR_MILES / EARTH_RADIUS_MILES)
+    angle, points, towns = _NEAR_MILES / EARTH_RADIUS_MILES, unit_vectors(lat, lon), gazetteer().points
+    towns = towns[:, np.argsort(towns[2])]  # so that each point meets only the towns of its own latitudes
+    bands = np.searchsorted(towns[2], points[2, :, None] + [-angle, angle])
+    near = [
+        (point @ towns[:, first:last] >= np.cos(angle)).any()
+        for point, (first, last) in zip(points.T, bands, strict=True)
+    ]
     return float(np.mean(near & (abs(lat) <= 90) & (abs(lon) <= 180)))
 
 

@@ -1,4 +1,4 @@
-"""Cells that hold a list or a mapping, as JSON, Python or PostgreSQL write them."""
+"""Cells that hold a list or a mapping, as JSON, Python, R or PostgreSQL write them."""
 
 import ast
 import json
@@ -20,6 +20,9 @@ def items_as_json(cell: str) -> str:
 
 def items(cell: str) -> list[Item]:
     """The tags in a cell, each with its count."""
+    if cell == "character(0)":
+        return []
+    cell = cell.removeprefix("c")
     for parse in (json.loads, ast.literal_eval):
         # Python would join the strings of NumPy's ['a' 'b'], and plain lists need no parser.
         if parse is ast.literal_eval and not re.search(r"""^.\s*[(\[{]|['"]\s*:""", cell):

@@ -17,18 +17,19 @@ _USUAL = {
     "tag": """tag tags listname listnames list lists labels hashtag hashtags keywords keyword skills skill
         categories topics interests genres occupations cuisines amenities themes subjects label category topic
         interest genre occupation cuisine amenity theme tagname taglist categorias categoria categorie
-        kategorien kategorie etiquetas schlagworte motscles cocina cucina cozinha kuche""",
+        kategorien kategorie etiquetas schlagworte motscles cocina cucina cozinha kuche species""",
     "lat": "lat latitude latitud latitudine lattitude breitengrad breite shirota",
     "lon": "lon lng long longitude longitud longitudine longtitude langengrad laengengrad lange dolgota",
     "position": """position coordinates coords coord latlon latlng latlong lonlat lnglat geometry geom
         thegeom wkt point geopoint geopoint2d geolocation geolocalisation geoloc geo gps location coordonnees
         koordinaten""",
     "city": """city town place location hometown ville commune stadt ort wohnort ciudad cidade citta
-        localidad municipality residence basedin office""",
-    "state": "state province statecode stateprovince region bundesland estado provincia",
+        localidad municipality residence basedin office birthplace placeofbirth""",
+    "state": "state province statecode usstate stateprovince region bundesland estado provincia",
     "country": "country countrycode countryregion pays land pais paese",
     "count": "count counts tagcount labelcount weight frequency freq n times",
-    "name": "name displayname fullname title nom nomofficiel nombre nome screenname username " + _SUBJECTS,
+    "name": "name displayname fullname title nom nomofficiel nombre nome screenname username "
+    + " ".join(f"{subject} {subject}name" for subject in _SUBJECTS.split()),
     "labeler": "labeler labeller labelerid labellerid tagger taggerid listowner annotator",
     "group": """hostid host chainid chain franchise brandid brand ownerid owner photographerid photographer
         sellerid seller vendorid vendor applicant operator employer cadena enseigne""",
@@ -37,7 +38,8 @@ _WORDS = {
     # Words that hint at a role in a longer title, such as "Key skills".
     "tag": """tag tags hashtags keyword keywords skill skills category categories topic topics interests genre
         genres cuisine cuisines amenities expertise specialties specialities features facilities services
-        products items activities languages technologies label theme themes thematique type types style""",
+        products items activities languages technologies label theme themes thematique type types style
+        industry industries profession professions""",
     "town": "city town hometown ville commune stadt wohnort ciudad cidade citta localidad municipality",
     "area": """barrio bairro quartier quartiere neighbourhood neighborhood borough boro district distrito
         bezirk stadtteil ortsteil stadtbezirk arrondissement comuna ward county province provincia departement
@@ -48,7 +50,8 @@ _WORDS = {
     "personal": """name names firstname lastname surname fullname username nom prenom nombre apellido nome
         vorname nachname author authors coauthors artist artists artiste cast actors director directors
         contact contacts manager owner owners members friends people staff mentions phone telephone tel
-        telefono telefon mobile fax email mail address addr adresse direccion street website url""",
+        telefono telefon mobile fax email mail address addr adresse direccion street website url race
+        ethnicity""",
 }
 USUAL = {role: names.split() for role, names in _USUAL.items()}
 for _axis in ("lat", "lon"):

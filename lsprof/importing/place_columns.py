@@ -29,6 +29,7 @@ _DEGREES = re.compile(r"[-−+(NSEW]? ?\d[\d.,:°º'\"′″dms ]*[-)NSEWO]?")
 _PROJECTED = re.compile(r"(?:^|[\[(])\s*-?\d{4}")
 _AXIS_IN_TITLE = "latitud|longitud|(?:(?<=geo)|(?<=gps)|(?<=loc))(?:lat|lng|long?)"
 _WHERE = re.compile(r"(?i)where\b.*\b(?:live|based|located|from)\b")
+_ADDRESSES = ("address", "fulladdress", "formattedaddress", "adresse", "direccion", "indirizzo", "endereco")
 _DECIMAL = re.compile(r"-?\d{1,3}[.,]\d{3,}")
 _AXIS_TITLE = r"(?:point|pos|geo|coord\w*|wgs84)?{}(?:coord\w*|pos|wgs84)?"
 
@@ -111,6 +112,8 @@ def named_places(chooser: Chooser, has_coordinates: bool) -> tuple[list[str], st
         if town and not town.endswith("?"):
             prefix = words(town)[:-1]
         state, country = _place(chooser, "state", prefix), _place(chooser, "country", prefix)
+        if not (town or state or country or has_coordinates):
+            town = next((name for name in chooser.free if plain(name) in _ADDRESSES), None)
         if state and plain(state) == "region" and not (town or country):
             chooser.free.append(state)  # alone it may be North or South, which are also provinces somewhere
             state = None
@@ -159,9 +162,8 @@ def kept_columns(chooser: Chooser, state: str | None) -> list[str]:
 
     def holds_areas(name: str) -> bool:
         cells = chooser.values(name)
-        are_all_different = len(cells) >= 20 and len(set(cells)) > 0.9 * len(
-            cells
-        )  # as a farmers' MarketName
+        # As a farmers' MarketName is.
+        are_all_different = len(cells) >= 20 and len(set(cells)) > 0.9 * len(cells)
         are_sizes = plain(name) == "area" and chooser.mostly(name, _DEGREES.fullmatch)
         is_other = chooser.mostly(name, lambda cell: cell[0] in "[{") or ticked_columns(chooser, [name])
         return not (are_all_different or are_sizes or is_other or chooser.label_of(name))

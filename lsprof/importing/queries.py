@@ -8,26 +8,29 @@ import pandas as pd
 from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError
-from lsprof.importing.choosing import find_column
-from lsprof.importing.files import open_source, source_name
-from lsprof.importing.options import Allowance, Options, checked
+from lsprof.importing.files import source_name
+from lsprof.importing.options import Allowance, Options
 from lsprof.importing.people import ROW_ID, report_positions, users_sql
+from lsprof.importing.repeating import open_as_before
 from lsprof.importing.roles import find_roles
 from lsprof.importing.staging import NO_POSITION, NO_TAG, ROW_FAULTS, Layout, stage
-from lsprof.importing.text import ENCODINGS
-from lsprof.importing.workspace import Table, Workspace, workspace
+from lsprof.importing.workspace import Workspace, workspace
 
 
 def read_profiles(
     source: Path | pd.DataFrame, corpus: Corpus, allowance: Allowance, given: Options
 ) -> pd.DataFrame:
     earlier = corpus.report.options if corpus.report else {}
-    encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
+    # A query may bring ids or places though the corpus was told to use none, and it joins no group.
+    earlier = {
+        name: value
+        for name, value in earlier.items()
+        if name == "split" or (name != "keep_column" and value not in ("none", ["none"]))
+    }
     try:
         with workspace(source_name(source), allowance) as work:
-            columns = checked({name: value for name, value in earlier.items() if "_column" in name})
-            tables = open_source(work, source, columns | given, encodings)
-            options = _fitting(earlier, tables) | given
+            tables, fitting = open_as_before(work, source, earlier, given)
+            options = fitting | Options(group_column="none") | given
             used = corpus.report.columns if corpus.report else {}
             work.decided["columns"] = {"tag": used.get("tag", [])}
             layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
@@ -42,17 +45,6 @@ def read_profiles(
     if isinstance(source, pd.DataFrame):
         frame["user"] = _own_ids(frame["user"], source, None if work.is_numbered else layout.roles.user)
     return frame
-
-
-def _fitting(earlier: dict[str, list[str] | str], tables: list[Table]) -> Options:
-    """Those of a corpus's reading options whose columns these tables have too."""
-    fitting = {}
-    for option, value in earlier.items():
-        names = value if isinstance(value, list) else [value]
-        if option.endswith("_column") and option not in ("keep_column", "group_column"):
-            present = [name for name in names if any(find_column(table, name) for table in tables)]
-            fitting[option] = present if isinstance(value, list) else next(iter(present), None)
-    return checked(fitting | {"split": earlier.get("split"), "group_column": "none"})
 
 
 def _remarks(work: Workspace) -> list[str]:

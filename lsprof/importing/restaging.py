@@ -1,7 +1,6 @@
 """Staging added rows as a corpus's first rows were, and joining them to what its import held back."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,28 +10,25 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.report import Report
 from lsprof.errors import InputError, option
 from lsprof.importing import state
-from lsprof.importing.choosing import find_column, listing
-from lsprof.importing.files import open_source
+from lsprof.importing.choosing import listing
 from lsprof.importing.limiting import clean_labels, link_cells, total_applied
 from lsprof.importing.options import Options, checked
 from lsprof.importing.people import choose_positions
+from lsprof.importing.repeating import open_as_before
 from lsprof.importing.roles import Roles, find_roles
 from lsprof.importing.staging import Layout, choose_labelers, stage
-from lsprof.importing.text import ENCODINGS
-from lsprof.importing.workspace import Table, Workspace
+from lsprof.importing.workspace import Workspace
 
 
 def stage_added(work: Workspace, source: Path | pd.DataFrame, corpus: Corpus, given: Options) -> Layout:
     """`stage` a source, with the corpus's reading options and guesses wherever they fit it."""
     report = corpus.report or Report()
-    earlier, ids, columns = report.options, work.decided.get("ids"), work.decided["columns"]
+    ids, columns = work.decided.get("ids"), work.decided["columns"]
     work.first_row = report.found.get("rows", 0)
-    encodings = (*ENCODINGS[:2], earlier["encoding"]) if "encoding" in earlier else ENCODINGS
-    named = checked({name: value for name, value in earlier.items() if name.endswith("_column")})
-    tables = open_source(work, source, named | given, encodings)
+    tables, fitting = open_as_before(work, source, report.options, given)
     # A column that only the added rows seem to have would leave every earlier user blank.
     unused = {f"{role}_column": "none" for role in ("keep", "group") if not columns.get(role)}
-    options = checked(unused) | _fitting(earlier, tables) | given
+    options = checked(unused) | fitting | given
     layout = Layout(tables[0], tables[-1], find_roles(work, tables, options))
     work.begin(0.15, "Placing users")
     stage(work, layout, options, corpus.tags)
@@ -43,17 +39,6 @@ def stage_added(work: Workspace, source: Path | pd.DataFrame, corpus: Corpus, gi
         )
     work.decided["columns"] |= {role: names for role, names in columns.items() if names}
     return layout
-
-
-def _fitting(earlier: dict[str, Any], tables: list[Table]) -> Options:
-    def fits(column: str) -> bool:
-        return column.casefold() == "none" or any(find_column(table, column) for table in tables)
-
-    fitting = {"split": earlier.get("split")}
-    for name, value in earlier.items():
-        if name.endswith("_column"):
-            fitting[name] = list(filter(fits, value)) if isinstance(value, list) else fits(value) and value
-    return checked(fitting)
 
 
 def clean_all_tags(work: Workspace, corpus: Corpus) -> tuple[list[str], np.ndarray]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from lsprof.corpus.report import quoted
 from lsprof.errors import option
@@ -9,7 +10,10 @@ from lsprof.importing.names import plain
 from lsprof.importing.workspace import Workspace
 
 _FEWEST_COMMA_LISTS = 2  # one may be a tag such as "food, drink"
-_SEPARATORS = ("|", ";", "\n", ",", ":", " / ")  # the least likely to be part of a tag comes first
+# The least likely to be part of a tag comes first.
+_SEPARATORS = ("|", ";", "；", "\n", "•", " · ", "、", "，", "،", ",", ":", " / ")
+_CONJUNCTION = re.compile(r"(?:^| )(?:&|and|or) ")
+_FEWEST_PHRASE_CELLS = 3
 Sample = list[tuple[str, int]]  # distinct cells, and how many rows have each
 
 
@@ -39,6 +43,21 @@ def _also_separates(sample: Sample, marks: list[str], mark: str) -> bool:
     joined = [(text, 1) for text in pieces if mark in text]
     parts = [text in pieces for text, _ in cut_sample(joined, [mark])]
     return len(joined) >= (_FEWEST_COMMA_LISTS if mark == "," else 1) and sum(parts) >= 0.8 * len(parts)
+
+
+def phrases_with_commas(sample: Sample) -> list[str]:
+    """Tags such as "Beer, Wine & Spirits": pieces that never occur apart, and that end as an enumeration."""
+    rows = [[piece.strip() for piece in cell.split(",")] for cell, _ in sample]
+    uses = Counter(piece for row in rows for piece in row)
+    neighbours = Counter(pair for row in rows for pair in pairwise(row))
+    before = {b: a for (a, b), n in neighbours.items() if uses[a] == uses[b] == n >= _FEWEST_PHRASE_CELLS}
+    phrases = []
+    for last in filter(_CONJUNCTION.search, before):
+        run = [last]
+        while run[0] in before:
+            run.insert(0, before[run[0]])
+        phrases.append(", ".join(run))
+    return phrases
 
 
 def _are_words(work: Workspace, column: str, sample: Sample) -> bool:
@@ -78,7 +97,7 @@ def find_separators(work: Workspace, column: str, sample: Sample, one_row_a_user
         if mark == " / ":  # "Funk / Soul" is one genre
             return share >= 0.3 and _recurrence(sample, mark) >= 0.8
         if one_row_a_user:
-            return mark in "|;" or plural or recurs or (share >= 0.5 and mark != ",")
+            return mark in "|;；•、" or plural or recurs or (share >= 0.5 and mark != ",")
         if share >= 0.5:
             return mark != "," or plural or recurs
         return recurs and (plural or mark == "|")

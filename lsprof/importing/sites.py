@@ -62,10 +62,14 @@ def find_sites(work: Workspace, table: Table, roles: Roles, options: Options, ha
             f"If {roles.town[0]!r} holds towns, "
             f"{option('place_column')} uses it where coordinates are lacking."
         )
+    state, country = (
+        f"if(lower({name}) IN {('', *MISSING)} OR try_cast({name} AS INT) IS NOT NULL, NULL, {name})"
+        for name in ("state", "country")
+    )
     # One coordinate of exactly 0 is unknown more often than it is the equator or the meridian.
     work.run(f"""
         CREATE VIEW asked AS SELECT * REPLACE ({"town" if is_town else "''"} AS town),
-            if(town <> '', concat_ws(', ', town, nullif(state, ''), nullif(country, '')), NULL) AS place,
+            if(town <> '', concat_ws(', ', town, {state}, {country}), NULL) AS place,
             fault IS NOT NULL OR lat = 0 OR lon = 0 AS is_doubtful
         FROM checked""")
     _look_up_names(work)

@@ -1,21 +1,30 @@
 """From the cells of the tag columns to raw tags. Each distinct cell is split once."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from lsprof.corpus.report import quoted
 from lsprof.errors import InputError, option
 from lsprof.importing.list_cells import items_as_json
 from lsprof.importing.options import MAX_COUNT, MAX_LABEL_LENGTH, MAX_RAW_TAGS
-from lsprof.importing.separators import Sample, cut_sample, find_separators, share_matching
+from lsprof.importing.separators import (
+    Sample,
+    cut_sample,
+    find_separators,
+    phrases_with_commas,
+    share_matching,
+)
 from lsprof.importing.ticks import TICKED
 from lsprof.importing.workspace import Table, Workspace, literal
 
 _SAMPLED_CELLS = 20_000
 _TYPED = {"\\n": "\n", "\\t": "\t", "space": " "}
 _WITH_COUNT = r"^(.*\S)\s*(?:[:=]\s*(\d+(?:\.\d+)?)|\((\d+)\))$"
-_BRACKETED = r"(?s)^\s*(\[.*\]|\{.*\}|\(\s*'.*\))\s*$"
+_BRACKETED = r"(?s)^\s*(\[.*\]|\{.*\}|\(\s*'.*\)|c\(\x22.*\)|character\(0\))\s*$"
+_COMMA_IN_BRACKETS = re.compile(r"\w* ?\([^()]*,[^()]*\)")  # as in "Cloud (AWS, Azure)"
+_MOST_PHRASES = 200
+_BETWEEN_COMMAS = r"(?:\([^()]*\)|[^,])+"
 _SPACE = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 _JSON_STRINGS = r"""(regexp_full_match(tag, '\[\s*"[^{\[]*\]') AND json_valid(tag))"""
 _ITEMS = '[{"tag": "VARCHAR", "n": "DOUBLE"}]'
@@ -44,7 +53,7 @@ class Splitter:
     work: Workspace
     split: str | None
     one_row_a_user: bool
-    known: Container[str] = ()
+    known: Collection[str] = ()
 
     def pieces(self, column: str, part: str) -> str:
         """SQL for the `cell`, `tag` and count `n` of each piece in one column's `part` of the cells."""
@@ -55,7 +64,9 @@ class Splitter:
             SELECT {part} AS part, sum(n) FROM cells WHERE trim(part) <> '' GROUP BY 1
             ORDER BY hash(part) LIMIT {_SAMPLED_CELLS}""")
         sample = [(cell, n) for cell, n in sample if cell not in self.known]
-        if share_matching(sample, _BRACKETED) < 0.5 and column != TICKED:
+        # R writes a list of one as the bare tag, so any c("a", "b") is evidence enough.
+        are_lists = share_matching(sample, _BRACKETED) >= 0.5 or share_matching(sample, r'^c\("')
+        if not are_lists and column != TICKED:
             return self._unmark(column, whole, sample)
         if share_matching(sample, r"""^\s*\{.*['"](?:name|phone|email|addr:\w+)['"]\s*:"""):
             self.work.note(f"Left the names, phones and addresses in {column!r} out of the tags.")
@@ -91,6 +102,20 @@ class Splitter:
             return found
         return self._cut(column, cells, sample)
 
+    def _piece_with_commas(self, column: str, sample: Sample) -> str | None:
+        """A pattern for what lies between commas, if some tags hold commas of their own."""
+        known = [tag for tag in self.known if "," in tag]
+        phrases = sorted({*phrases_with_commas(sample), *known}, key=lambda text: (-len(text), text))
+        bracketed = [found[0] for cell, _ in sample if (found := _COMMA_IN_BRACKETS.search(cell))]
+        if not (examples := phrases + bracketed):
+            return None
+        self.work.note(
+            f"Kept tags of {column!r} such as {quoted(examples[:1])} whole; "
+            f"{option('split', ',')} cuts at every comma."
+        )
+        whole = [rf"\s*\Q{phrase}\E\s*(?:,|$)" for phrase in phrases[:_MOST_PHRASES] if "\\" not in phrase]
+        return "|".join([*whole, _BETWEEN_COMMAS])
+
     def _cut(self, column: str, cells: str, sample: Sample) -> str:
         if self.split:
             marks = [_TYPED.get(self.split, self.split)]
@@ -103,7 +128,11 @@ class Splitter:
         for mark in marks:
             # OpenStreetMap's editors write a space as _, and so "a, b" as "a,_b".
             text = f"replace(tag, {literal(mark + '_')}, {literal(mark)})" if mark in ",;" else "tag"
-            cells = f"SELECT cell, unnest(string_split({text}, {literal(mark)})) AS tag, n FROM ({cells})"
+            parts = f"string_split({text}, {literal(mark)})"
+            if mark == "," and not self.split and (piece := self._piece_with_commas(column, sample)):
+                found = f"regexp_extract_all({text}, {literal(piece)})"
+                parts = f"list_transform({found}, lambda piece: rtrim(piece, ','))"
+            cells = f"SELECT cell, unnest({parts}) AS tag, n FROM ({cells})"
         # Beside no separator, "Category: 3" and "Best of (2019)" are likelier names than counts.
         if not marks or share_matching(sample := cut_sample(sample, marks), _WITH_COUNT) < 0.8:
             return cells

@@ -1,7 +1,7 @@
 """The steps that a corpus and a file of queries share: from tables to rows of integer ids."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from lsprof.errors import InputError, option
@@ -39,7 +39,7 @@ class Layout:
     roles: Roles
 
 
-def stage(work: Workspace, layout: Layout, options: Options, known_tags: Container[str] = ()) -> None:
+def stage(work: Workspace, layout: Layout, options: Options, known_tags: Collection[str] = ()) -> None:
     """Make `labels`, with a row of ids for each row of the source, and the tables that the ids refer to."""
     users, labels, roles = layout.users, layout.labels, layout.roles
     if not work.rows(f"SELECT 1 FROM {labels.view} LIMIT 1"):

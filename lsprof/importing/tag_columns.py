@@ -18,7 +18,7 @@ _CERTAIN, _SPECIFIC, _VAGUE, _UNNAMED = 100.0, 3.0, 1.5, 1.0  # what a title mul
 _ENOUGH_VARIETY = 8  # equally common tags
 _FEW_ROWS = 20  # too few for tags to recur
 _CLEAR_LEAD = 1.25
-_SEPARATOR = re.compile(r"[|;,\n<>]|:\s| / ")
+_SEPARATOR = re.compile(r"[|;；,，、،•\n<>]|:\s| [/·] ")
 _HASHTAG = re.compile(r"(?:^|(?<=\s))#([^\W\d]\w*)")
 _CONTACT = re.compile(r"\S@\S+\.\w|://|www\.|^\+?[\d ()./-]{7,}$")
 _NOT_A_TAG = re.compile(r"\d{3}|\d ?[:/.-] ?\d|(?i:\d[ap]m\b)|^[\W\d_]*$|(?:\S+\s+){5}|.{50}|[{}]")
@@ -52,8 +52,10 @@ def choose_tags(chooser: Chooser) -> tuple[list[str], list[Candidate]]:
     if not sure or (is_tied and not sure[0].has_title and not sure[1].has_title):
         return [], candidates[:4]
     best = sure[0]
-    rivals = [each for each in candidates if each is not best and (each.has_title or each.sure)][:3]
-    if rivals or not usual_for("tag", best.columns):
+    rivals = [each for each in candidates if each.has_title or each.sure or each.score > best.score]
+    rivals = [each for each in rivals if each is not best][:3]
+    replaces_earlier = chooser.work.decided["columns"].get("tag")
+    if rivals or replaces_earlier or not usual_for("tag", best.columns):
         others_text = f", not {', '.join(map(str, rivals))}" if rivals else ""
         chooser.work.note(f"Took {best} for the tags{others_text}; {option('tag_column')} changes that.")
     return best.columns, rivals
@@ -69,10 +71,13 @@ def _candidates(chooser: Chooser) -> list[Candidate]:
             families.setdefault(family, []).append(name)
     found = [_weigh(chooser, columns) for columns in families.values()]
     ticked = [name for name in ticked if not has_word(name, "status")]
-    if sum(bool(chooser.values(name)) for name in ticked) > 1:
+    found = [candidate for candidate in found if candidate.score > 0]
+    # A flag that is the same on every row, such as `hasCoordinate`, tells no users apart.
+    varying = [name for name in ticked if len(set(chooser.sample[name])) > 1]
+    if len(varying) > 1 or (not found and sum(bool(chooser.values(name)) for name in ticked) > 1):
         example = ", ".join(sorted({cell for name in ticked for cell in chooser.values(name)[:20]}))
-        found.append(Candidate(ticked, example, 2 * _variety([1] * len(ticked)), sure=True))
-    return [candidate for candidate in found if candidate.score > 0]
+        found.append(Candidate(ticked, example, 2 * _variety([1] * len(varying)), sure=True))
+    return found
 
 
 def _variety(counts: list[int]) -> float:
@@ -140,7 +145,9 @@ def _weigh(chooser: Chooser, columns: list[str]) -> Candidate:
         are_names = len(rows) >= _FEW_ROWS and not tags and chooser.mostly(title, _is_full_name)
         return Candidate(columns, example, weight * max(contents, 0.05 * filled), not are_names, True)
     # Names of people recur as tags do. Without a title to go by, only lists of other words are taken.
-    are_names = 3 * sum(_is_full_name(piece) for row in pieces for piece in row) > 2 * uses.total()
+    names = [piece for row in pieces for piece in row if _is_full_name(piece)]
+    are_plurals = 3 * sum(name.endswith("s") for name in names) > 2 * len(names)  # as "Horror Movies"
+    are_names = 3 * len(names) > 2 * uses.total() and not are_plurals
     is_wikidata_label = words(title)[-1:] == ["label"]
     if is_hinted and not (is_wikidata_label and are_names):
         is_plural = words(title)[-1].endswith("s") or is_list
@@ -155,8 +162,10 @@ def offer(candidates: list[Candidate]) -> str:
 
 
 def blank_missing_cells(chooser: Chooser, column: str) -> None:
-    """In a column of lists, a cell of just NA is a blank. Among single tags it may be Namibia."""
-    if holds_lists(chooser.values(column)[:500]):
+    """A cell of just NA is a blank among lists, or if unused columns have it too. Else it may be Namibia."""
+    others = [name for name in chooser.free if name != column]
+    is_from_r = any("NA" in chooser.sample[name] for name in others) and "NA" in chooser.sample[column]
+    if is_from_r or holds_lists(chooser.values(column)[:500]):
         table = chooser.table
         is_missing = f"lower(trim({table.texts[column]})) IN {MISSING}"
         count, texts = chooser.work.row(

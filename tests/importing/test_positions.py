@@ -144,3 +144,13 @@ def test_piles_are_reported():
 def test_a_file_without_one_usable_position_says_why():
     with pytest.raises(InputError, match=r"not in the gazetteer.*'Nowhereville'"):
         load(city=["Nowhereville"])
+
+
+def test_an_address_places_users_when_no_other_column_does():
+    table = pd.DataFrame({"address": ["12 Main St, Austin, TX 78701"], "tags": ["a|b"]})
+    assert lsprof.load(table).users.loc[0, "lat"] == pytest.approx(30.27, abs=0.05)
+
+
+def test_blanks_and_numeric_codes_are_left_out_of_a_users_place():
+    table = pd.DataFrame({"city": ["Makati"], "state": "NA", "country": "162", "lat": 14.56, "lon": 121.03})
+    assert lsprof.load(table.assign(tags="a|b")).users.loc[0, "place"] == "Makati"

@@ -111,3 +111,52 @@ def test_awkward_tags_stay_text(tmp_path):
     tags = ["=1+1", "<b>x</b>", "@@#x", "![a](b)", "'; drop", "[deleted]", "{0}", "%s", "16:9"]
     corpus = load(user=["'; drop"] * len(tags), tag=tags)
     assert lsprof.load(corpus.save(tmp_path / "saved")).tags.names == sorted(tags)
+
+
+@pytest.mark.parametrize("cell", ["oil · gas", "oil • gas", "oil、gas", "oil，gas", 'c("oil", "gas")'])
+def test_bullets_eastern_commas_and_r_vectors_hold_several_tags(cell):
+    corpus = load(skills=[cell, "oil", "gas"])
+    assert profiles(corpus) == {"1": {"oil": 1, "gas": 1}, "2": {"oil": 1}, "3": {"gas": 1}}
+
+
+def test_an_empty_r_vector_is_no_tag():
+    corpus = load(skills=['c("oil", "gas")', "character(0)", *["oil"] * 4])
+    assert set(corpus.tags) == {"oil", "gas"}
+
+
+def test_a_comma_in_brackets_is_part_of_its_tag_unless_the_separator_is_named():
+    cells = ["Cloud (AWS, Azure), SQL", "SQL, Go"]
+    assert set(load(skills=cells).tags) == {"Cloud (AWS, Azure)", "SQL", "Go"}
+    assert set(load({"split": ","}, skills=cells).tags) == {"Cloud (AWS", "Azure)", "SQL", "Go"}
+
+
+def test_an_enumeration_whose_parts_never_occur_apart_is_one_tag_in_added_rows_too():
+    drink = "Beer, Wine & Spirits"
+    cells = [f"Food, {drink}", f"{drink}, Bars", f"Food, {drink}, Bars", "Food, Coffee & Tea", "Coffee & Tea"]
+    corpus = load(categories=cells)
+    assert set(corpus.tags) == {drink, "Food", "Bars", "Coffee & Tea"}
+    bigger = corpus.add(pd.DataFrame({"categories": [f"Bars, {drink}, Food"], "lat": 29.76, "lon": -95.37}))
+    assert profiles(bigger)["6"] == {"Bars": 1, drink: 1, "Food": 1}
+
+
+def test_na_among_single_tags_is_blank_only_in_a_file_that_writes_blanks_so():
+    genres = ["NA", "rock", "jazz", "rock", "jazz"]
+    assert set(load(genre=genres, age=["30", "NA", "41", "52", "19"]).tags) == {"rock", "jazz"}
+    assert set(load(genre=genres).tags) == {"NA", "rock", "jazz"}
+
+
+def test_lists_of_capitalised_plurals_are_not_taken_for_names():
+    cells = ["Horror Movies, Sports Movies", "Sports Movies, Teen Shows", "Teen Shows"]
+    corpus = load(type=["Movie", "Show", "Movie"], listed_in=cells)
+    assert corpus.report.columns["tag"] == ["listed_in"]
+
+
+def test_flags_that_never_vary_are_not_the_tags():
+    flags = {"hasCoordinate": "true", "repatriated": "false", "hasIssues": "false", "group": None}
+    corpus = load(family=["a", "b"], type=["bird", "fish"], **flags)
+    assert set(corpus.tags) == {"bird", "fish"}
+
+
+def test_a_survey_opens_on_industry_and_never_on_race():
+    race = ["White, Asian", "Asian, Black", "Black, White", "White"]
+    assert load(industry=["Law", "Retail", "Law", "Art"], race=race).report.columns["tag"] == ["industry"]
