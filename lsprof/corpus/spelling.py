@@ -20,13 +20,15 @@ _IRREGULAR = {
 # so ".net", "a-" and "-5" keep their marks.
 _GAP = re.compile(r"(?<=[^\W_])(?:[ _.'\-\u2010-\u2015]| [\-\u2010-\u2015] |[.'] | ')(?=[^\W_])")
 _LAST_HYPHEN = re.compile(r"(?<=[^\W_])[_-](?=[^\W\d_]+$)")
+# Encoding damage never leaves a small accented letter or a dash standing alone between ASCII characters.
+_PLAINLY_SOUND = re.compile(r"(?:[ -~]++|[à-öø-ÿāăąćčđēėęěğīıłńňōőœřśşšūůűźżž–](?![^ -~]))*+")
 _SPACED_SIGN = re.compile(r" ?([&/]) ?")
 
 
 def tidy(text: str) -> str:
     """The text with its spacing, Unicode form and any encoding damage put right, and its case kept."""
-    if not (text.isascii() and text.isprintable()):
-        import ftfy
+    if not _PLAINLY_SOUND.fullmatch(text):
+        import ftfy  # slow to load and to run
 
         text = ftfy.fix_text(text, unescape_html=False).replace("\u200b", "")
     return " ".join(text.split())

@@ -77,6 +77,8 @@ def _rewrite_as_lines(copy: Path, table: Table) -> None:
             "elements": [{"type": "node" | "way"}, *_] as elements
         }:
             document, table.tag_columns = list(overpass.records(elements)), overpass.TAG_KEYS
+        case {"generator": "overpass-turbo" | "overpass-ide"}:
+            table.tag_columns = overpass.TAG_KEYS
         # GDAL is not asked to read GeoJSON, because it would fetch a projection that is given as a link.
         case {"crs": {"properties": {"name": str(crs)}}} if code := re.search(r"EPSG\D.*?(\d+)$", crs):
             table.crs["geometry"] = "" if code[1] == "4326" else f"EPSG:{code[1]}"

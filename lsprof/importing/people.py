@@ -6,6 +6,7 @@ from lsprof.corpus.report import EXAMPLES
 from lsprof.corpus.spelling import tidy
 from lsprof.errors import option
 from lsprof.geo import locate_points
+from lsprof.importing.names import words
 from lsprof.importing.options import Options
 from lsprof.importing.roles import Roles
 from lsprof.importing.sites import KEPT
@@ -18,14 +19,19 @@ _PILE_SHARE = 0.01
 
 def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> None:
     """Number the rows of a table without ids, unless names plainly stand for ids."""
-    if roles.name and "user_column" not in options and work.decided.get("ids") != "rows":
+    earlier = work.decided.get("ids")
+    if roles.name and "user_column" not in options and earlier != "rows":
         where = ", ".join(map(table.text, (roles.lat, roles.lon, roles.position, *roles.place)))
         name = table.key(roles.name)
         rows, named, names, homes = work.row(f"""
             SELECT count(*), count({name}), count(DISTINCT {name}), count(DISTINCT ({name}, {where}))
             FROM {table.view}""")
         repeated = rows >= 1.25 * names and homes <= 1.05 * names
-        if work.decided.get("ids") == "names" or (rows == named and (repeated or rows == names)):
+        # Two adverts may well share a title and a town's centre.
+        has_branches = rows == named >= 1.25 * homes and not repeated and "title" not in words(roles.name)
+        if roles.has_coordinates and (earlier == "branches" or (has_branches and not earlier)):
+            return _name_branches(work, table, roles)
+        if earlier == "names" or (rows == named and (repeated or rows == names)):
             if repeated:
                 remedy = option("user_column", "none")
                 work.note(f"Rows with the same {roles.name!r} are one user; {remedy} parts them.")
@@ -39,6 +45,16 @@ def give_ids(work: Workspace, table: Table, roles: Roles, options: Options) -> N
     table.add("row number", "number::VARCHAR")
     roles.user = roles.label_user = list(table.texts)[-1]
     work.decided["ids"] = "rows"
+
+
+def _name_branches(work: Workspace, table: Table, roles: Roles) -> None:
+    """Make each name at each position a user, as the branches of a chain are."""
+    remedy = option("user_column", "none")
+    work.note(f"Rows with the same {roles.name!r} and position are one user; {remedy} parts them.")
+    point = ", ".join(map(table.key, (roles.lat, roles.lon, roles.position)))
+    table.add("name and position", f"{table.key(roles.name)} || ' at ' || left(concat_ws(', ', {point}), 80)")
+    roles.user = roles.label_user = list(table.texts)[-1]
+    work.decided["ids"] = "branches"
 
 
 def _kept(work: Workspace, view: str) -> list[str]:

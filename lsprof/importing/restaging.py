@@ -80,7 +80,7 @@ def join_held_labels(work: Workspace, roles: Roles, corpus: Corpus, has_labelers
         f"""{state.staged_labels(roles)}
             UNION ALL SELECT key, term, labeler, n FROM earlier_held LEFT JOIN renamed USING (tag)""",
     )
-    work.store("added_sites", "FROM sites ORDER BY ALL", in_order=True)
+    work.run("ALTER VIEW sites RENAME TO added_sites")
     work.store("added_people", "SELECT id, key FROM people")
     concerned = "key IN (SELECT key FROM all_labels UNION SELECT key FROM added_sites)"
     if corpus.report and corpus.report.dropped["users"]:

@@ -151,7 +151,7 @@ def _find_tags(labels: Chooser, roles: Roles) -> None:
     ticked = ticked_columns(labels, [name for name in roles.tag if not usual_for("tag", [name])])
     roles.cells = [name for name in roles.tag if name not in ticked]
     for name in roles.cells:
-        blank_missing_cells(labels, name)
+        blank_missing_cells(labels, name, roles.label_user)
     if ticked:
         join_ticks(labels, ticked)
         roles.cells.append(TICKED)

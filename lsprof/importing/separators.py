@@ -57,7 +57,7 @@ def phrases_with_commas(sample: Sample) -> list[str]:
         while run[0] in before:
             run.insert(0, before[run[0]])
         phrases.append(", ".join(run))
-    return phrases
+    return [phrase for phrase in phrases if any(phrase in cell for cell, _ in sample)]
 
 
 def _are_words(work: Workspace, column: str, sample: Sample) -> bool:

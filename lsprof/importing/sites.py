@@ -98,8 +98,8 @@ def _look_up_names(work: Workspace) -> None:
 
 def _join_names(work: Workspace, areas: list[str]) -> None:
     in_area = " OR ".join(f"{identifier(KEPT + name)} IS NOT NULL" for name in areas)
-    work.run(f"""
-        CREATE VIEW sites AS SELECT key, name, place, n, tagged, COLUMNS('^{KEPT}'),
+    sites = f"""
+        SELECT key, name, place, n, tagged, COLUMNS('^{KEPT}'),
             by_town OR by_area AS by_name,
             CASE WHEN by_town THEN town_lat WHEN own_fault IS NULL THEN lat END AS lat,
             CASE WHEN by_town THEN town_lon WHEN own_fault IS NULL THEN lon END AS lon,
@@ -124,4 +124,5 @@ def _join_names(work: Workspace, areas: list[str]) -> None:
                 own_fault IS NOT NULL AND ({in_area or "false"}) AS by_area
             FROM asked LEFT JOIN regions ON asked.state = regions.state AND asked.country = regions.country
             LEFT JOIN towns ON if(is_doubtful, asked.town, NULL) = towns.town AND asked.state = towns.state
-                AND asked.country = towns.country)""")
+                AND asked.country = towns.country)"""
+    work.store("sites", f"FROM ({sites}) ORDER BY ALL", in_order=True)

@@ -73,13 +73,14 @@ def record_state(work: Workspace, roles: Roles, names: list[str], kept: np.ndarr
     # Nearly all labels are settled, and this spares them the joins.
     doubtful = """row_fault IS NOT NULL
         OR cell IN (SELECT cell FROM links JOIN terms USING (term) WHERE NOT is_settled)"""
-    queries = {name: f"FROM {name} ORDER BY ALL" for name in ("raw_tags", "sites")}
+    queries = {"raw_tags": "FROM raw_tags ORDER BY ALL"}
     if roles.locates_labelers:
         doubtful += " OR labeler IN (SELECT id FROM labelers WHERE NOT placed)"
         queries["labeler_spots"] = "FROM labeler_spots ORDER BY ALL"
         queries["labeler_keys"] = "SELECT key FROM labelers SEMI JOIN kept_labelers USING (id) ORDER BY id"
     place_labels(work, staged_labels(roles, doubtful), roles.locates_labelers)
-    return _pack(work, queries, is_final)
+    state = _pack(work, queries, is_final)
+    return ImportState(state.tables | {"sites": work.path_of("sites").read_bytes()}, state.options)
 
 
 def _pack(work: Workspace, queries: dict[str, str], is_final: bool) -> ImportState:

@@ -161,9 +161,9 @@ def offer(candidates: list[Candidate]) -> str:
     return f" Tags could be in {' or '.join(map(str, candidates))}." if candidates else ""
 
 
-def blank_missing_cells(chooser: Chooser, column: str) -> None:
-    """A cell of just NA is a blank among lists, or if unused columns have it too. Else it may be Namibia."""
-    others = [name for name in chooser.free if name != column]
+def blank_missing_cells(chooser: Chooser, column: str, user_column: str | None) -> None:
+    """A cell of just NA is a blank among lists, or if other columns have it too. Else it may be Namibia."""
+    others = [name for name in chooser.sample if name not in (column, user_column)]
     is_from_r = any("NA" in chooser.sample[name] for name in others) and "NA" in chooser.sample[column]
     if is_from_r or holds_lists(chooser.values(column)[:500]):
         table = chooser.table

@@ -132,9 +132,12 @@ class Workspace:
     def column(self, sql: str) -> list[Any]:
         return [row[0] for row in self.rows(sql)]
 
+    def path_of(self, stored: str) -> Path:
+        return self.folder / f"{stored}.parquet"
+
     def store(self, name: str, sql: str, in_order: bool = False) -> Path:
         """Keep a result as a view of a Parquet file, which is compact and takes none of the memory limit."""
-        path = self.folder / f"{name}.parquet"
+        path = self.path_of(name)
         self.run(f"SET preserve_insertion_order = {in_order}")
         self.run(f"COPY ({sql}) TO {literal(path)} (FORMAT parquet)")
         self.run("SET preserve_insertion_order = false")

@@ -7,6 +7,7 @@ import lsprof
 from lsprof.corpus.cleaning import Cleaning
 from lsprof.corpus.merging import merge_labels
 from lsprof.corpus.report import Report
+from lsprof.corpus.spelling import tidy
 from lsprof.corpus.vocabulary import Vocabulary
 
 
@@ -101,3 +102,10 @@ def test_spellings_pass_a_limit_together_and_are_reported():
     assert (corpus.tags.names, corpus.users_per_tag.tolist()) == (["hip hop"], [3])
     assert "hip-hop → hip hop" in repr(corpus.report)
     assert "it has 2" in corpus.tags.why_missing("Lo Fi")
+
+
+@pytest.mark.parametrize(
+    ("text", "tidied"), [("café  crème", "café crème"), ("cafÃ©", "café"), ("1–2", "1–2"), ("1â€“2", "1–2")]
+)
+def test_accents_stay_and_damaged_ones_are_mended(text, tidied):
+    assert tidy(text) == tidied

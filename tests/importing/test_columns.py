@@ -1,5 +1,6 @@
 """Which columns become tags, areas and groups, and the warning when many rows are lost."""
 
+import json
 import random
 
 import pandas as pd
@@ -214,3 +215,27 @@ def test_commands_warn_once_and_keep_the_column_that_a_place_names(tmp_path):
     assert result.err.count("rows (33%) were dropped") == result.err.count("WARNING") == 1
     assert "--tag-column" in result.err
     assert {"a", "b"} <= set(result.out.split())
+
+
+def test_each_branch_of_a_chain_is_one_user_however_many_rows_it_has():
+    rows = [("Slice", lat, tag) for lat in (30.1, 31.1) for tag in ("pizza", "pasta")]
+    table = pd.DataFrame([*rows, ("Wok", 30.1, "noodles")], columns=["name", "lat", "tag"]).assign(lon=-95.4)
+    corpus = lsprof.load(table)
+    assert profiles(corpus) == {
+        "Slice at 30.1, -95.4": {"pizza": 1, "pasta": 1},
+        "Slice at 31.1, -95.4": {"pizza": 1, "pasta": 1},
+        "Wok at 30.1, -95.4": {"noodles": 1},
+    }
+    assert profiles(corpus.add(table.tail(1)))["Wok at 30.1, -95.4"] == {"noodles": 2}
+    assert len(lsprof.load(table.rename(columns={"name": "title"})).users) == 5
+
+
+def test_geojson_from_overpass_has_the_tags_of_its_json(tmp_path):
+    point = {"type": "Point", "coordinates": [4.07, 48.29]}
+    places = [{"@id": "node/1", "amenity": "cafe", "cuisine": "crepe"}, {"@id": "node/2", "shop": "bakery"}]
+    features = [{"type": "Feature", "properties": place, "geometry": point} for place in places]
+    path = tmp_path / "export.geojson"
+    path.write_text(
+        json.dumps({"type": "FeatureCollection", "generator": "overpass-turbo", "features": features})
+    )
+    assert profiles(lsprof.load(path)) == {"node/1": {"cafe": 1, "crepe": 1}, "node/2": {"bakery": 1}}
