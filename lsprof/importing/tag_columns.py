@@ -54,7 +54,8 @@ def choose_tags(chooser: Chooser) -> tuple[list[str], list[Candidate]]:
     best = sure[0]
     rivals = [each for each in candidates if each.has_title or each.sure or each.score > best.score]
     rivals = [each for each in rivals if each is not best][:3]
-    replaces_earlier = chooser.work.decided["columns"].get("tag")
+    is_plain = plain(best.columns[0]) in _CERTAIN_TITLES
+    replaces_earlier = chooser.work.decided["columns"].get("tag") and not is_plain
     if rivals or replaces_earlier or not usual_for("tag", best.columns):
         others_text = f", not {', '.join(map(str, rivals))}" if rivals else ""
         chooser.work.note(f"Took {best} for the tags{others_text}; {option('tag_column')} changes that.")
