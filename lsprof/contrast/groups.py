@@ -76,12 +76,7 @@ def draw_sample(
     if len(regions) == 1 or (by is not None and group.max() <= 0):  # regions of a kind come largest first
         regions.append(None)
         group[group < 0] = len(regions) - 1
-    if by is not None and regions == [None]:
-        raise InputError(f"No user of this corpus has a {by}.")
-    sizes = np.bincount(group + 1, minlength=len(regions) + 1)[1:]
-    for region, size in zip(regions, sizes, strict=True):
-        if not size and (by is None or region is None):
-            raise InputError(_why_empty(corpus, region, settings))
+    _require_users(Sample(corpus, settings, regions, by, group))
     if count_repeats:
         return Sample(corpus, settings, regions, by, group, counts_repeats=True)
     units = find_units(corpus, group)
@@ -89,6 +84,20 @@ def draw_sample(
     return Sample(
         corpus, settings, regions, by, np.where(units.counted, group, -1), same_group, twins, copies
     )
+
+
+def _require_users(sample: Sample) -> None:
+    """A place that is named must have users. One of a kind, such as a polygon, need not."""
+    regions, settings = sample.regions, sample.settings
+    if regions == [None]:
+        raise InputError(f"No user of this corpus has a {sample.by}.")
+    for region in (regions[position] for position in np.flatnonzero(sample.sizes == 0)):
+        if region is None:
+            only = regions[0] if len(regions) == 2 else None
+            inside = where(only, settings) if only else "in these places"
+            raise InputError(f"Every user is {inside}, so there is nowhere else to compare with.")
+        if sample.by is None:
+            raise InputError(_why_empty(sample.corpus, region, settings))
 
 
 def _find_regions(corpus: Corpus, places: list[PlaceLike]) -> list[Region | None]:
@@ -105,9 +114,7 @@ def _find_regions(corpus: Corpus, places: list[PlaceLike]) -> list[Region | None
     return regions
 
 
-def empty_places(
-    corpus: Corpus, regions: Sequence[Region | None], settings: Settings
-) -> dict[Region | None, str]:
+def empty_places(corpus: Corpus, regions: Sequence[Region], settings: Settings) -> dict[Region, str]:
     """Those of these places for which no user would count, each with the reason."""
     taken = set(np.unique(corpus.positions.assign(regions, settings)))
     return {
@@ -115,9 +122,7 @@ def empty_places(
     }
 
 
-def _why_empty(corpus: Corpus, region: Region | None, settings: Settings) -> str:
-    if region is None:
-        return "Every user is in these places, so there is nowhere else: choose smaller places."
+def _why_empty(corpus: Corpus, region: Region, settings: Settings) -> str:
     if region.members(corpus.positions, settings).any():
         return f"Every user {where(region, settings)} counts for a nearer or smaller place: leave one out."
     nearest = nearest_place(corpus.positions, region, settings)

@@ -35,7 +35,7 @@ def listed(items: Sequence[str]) -> str:
 def sizes(users: dict[str, int]) -> str:
     if len(users) > _PLACES_LISTED:
         counts = users.values()
-        return f"{sum(counts):,} in {len(users):,} places, from {min(counts):,} to {max(counts):,} in each"
+        return f"{sum(counts):,} in {len(users):,} places, of which the largest has {max(counts):,}"
     return "; ".join(f"{count:,} {inside(place)}" for place, count in users.items())
 
 
