@@ -218,7 +218,8 @@ def timings(size: str) -> dict[str, float]:
         "marks for 40 tags": lambda: moved_parents(houston, on_screen),
         "opening example": lambda: opening_example(corpus),
     }
-    seconds = {name: min(_seconds(job) for _ in range(3)) for name, job in jobs.items()}
+    first = {"typical, by state, the first call": _seconds(jobs["typical, by state"])}
+    seconds = first | {name: min(_seconds(job) for _ in range(3)) for name, job in jobs.items()}
     return seconds | {
         "two places with the tree diff": _seconds(lambda: lsprof.compare(corpus, CITIES).tree_diff())
     }

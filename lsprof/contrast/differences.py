@@ -1,6 +1,6 @@
 """The search for pairs of tags that go together differently in some groups of users."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -31,10 +31,17 @@ def find_differences(
 
     The sides are every two groups or, with `against_rest`, each group and all the others together.
     """
-    contrasts = list(_contrasts(corpus, group, names, against_rest))
+    contrasts = _contrasts(corpus, group, len(names), against_rest)
+    labels = {**dict(enumerate([*names, "", ""])), None: OTHER_PLACES}
+
+    def sides(first: int, second: int | None) -> Sides:
+        # Made afresh for each use: those of hundreds of places would fill the memory.
+        others = (group >= 0) & (group != first) if second is None else group == second
+        return Sides(corpus, group == first, others)
+
     scans = [
-        sides.scan(fdr, f"Testing pairs of tags ({number} of {len(contrasts)})")
-        for number, (sides, _, _) in enumerate(contrasts, 1)
+        sides(*contrast).scan(fdr, f"Testing pairs of tags ({number} of {len(contrasts)})")
+        for number, contrast in enumerate(contrasts, 1)
     ]
     tallies, pairs, bounds = zip(*scans, strict=True)
     tally = np.sum(tallies, axis=0)
@@ -42,10 +49,11 @@ def find_differences(
     # The full test only raises p-values, so what fails on the bounds need not be looked at.
     keys = np.concatenate(pairs) @ [len(corpus.tags), 1]
     hopeful = len(np.unique(keys[_q_values(keys, np.concatenate(bounds), tally) <= fdr]))
-    parts = [
-        _describe(sides, candidates[expected_by_chance(bound, tally) <= fdr * hopeful], first, second)
-        for (sides, first, second), candidates, bound in zip(contrasts, pairs, bounds, strict=True)
-    ]
+    parts = []
+    for (first, second), candidates, bound in zip(contrasts, pairs, bounds, strict=True):
+        candidates = candidates[expected_by_chance(bound, tally) <= fdr * hopeful]
+        if len(candidates) or not parts:
+            parts.append(_describe(sides(first, second), candidates, labels[first], labels[second]))
     found = pd.concat(parts, ignore_index=True)
     found = _discoveries(found, tally, fdr)
     if against_rest:
@@ -59,17 +67,14 @@ def find_differences(
 
 
 def _contrasts(
-    corpus: Corpus, group: np.ndarray, names: Sequence[str], against_rest: bool
-) -> Iterator[tuple[Sides, str, str]]:
-    # Fewer than two groups are searched as two, of which one is empty, and so give an empty table.
-    names = [*names, "", ""][: max(len(names), 2)]
+    corpus: Corpus, group: np.ndarray, count: int, against_rest: bool
+) -> list[tuple[int, int | None]]:
+    """The groups to set against each other. None is all the others."""
     if not against_rest:
-        for first, second in combinations(range(len(names)), 2):
-            yield Sides(corpus, group == first, group == second), names[first], names[second]
-        return
-    with_pairs = np.bincount(group[(group >= 0) & (corpus.tags_per_user > 1)], minlength=len(names))
-    for place in np.flatnonzero(with_pairs >= min(MIN_USERS, with_pairs.max())):
-        yield Sides(corpus, group == place, (group >= 0) & (group != place)), names[place], OTHER_PLACES
+        # Fewer than two groups are searched as two, of which one is empty, and so give an empty table.
+        return list(combinations(range(max(count, 2)), 2))
+    with_pairs = np.bincount(group[(group >= 0) & (corpus.tags_per_user > 1)], minlength=count)
+    return [(int(place), None) for place in np.flatnonzero(with_pairs >= min(MIN_USERS, with_pairs.max()))]
 
 
 def _discoveries(tests: pd.DataFrame, tally: np.ndarray, fdr: float) -> pd.DataFrame:

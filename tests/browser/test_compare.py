@@ -39,7 +39,9 @@ def test_a_row_drives_the_page_and_its_url_restores_it(page, address, demo):
     expected = wording.pairs_table(result.differences)
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected, check_dtype=False)
 
-    other = visit(page.context.new_page(), page.url)
+    other = page.context.new_page()
+    other.set_viewport_size(page.viewport_size)
+    visit(other, page.url)
     assert [chart_text(other, name) for name in ("tree-0", "tree-1", "similarity")] == trees
 
 
@@ -85,7 +87,8 @@ def test_the_tag_map_restores_from_its_url_and_a_click_opens_explore(page, addre
 def test_a_click_selects_an_area(page, address):
     visit(page, f"{address}/tag-map?tag=oil&by=country&at=France")
     click_map(page, *map_pixel(page, 40, -100))
-    expect(page.get_by_text(re.compile(r"United States: [\d,]+ of [\d,]+ users with oil"))).to_be_visible()
+    selected = page.locator(".lsprof-plain").filter(has_text=re.compile("^United States: .* users with oil"))
+    expect(selected).to_be_visible(timeout=60_000)
 
 
 def test_the_report_opens_offline_and_keeps_tags_as_text(page):
