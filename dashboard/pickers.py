@@ -181,4 +181,6 @@ def user_box(session: CorpusSession, label: str, default: str, among: np.ndarray
     user, store = _one("user", find, default)
     box = SearchBox("user", label, [user], find, suggest, store, describe)
     box.draw_one("Choose one, or type part of any name or id.")
+    if (given := url.current().user) and given != user and suggest(given):
+        text.small("That is the closest match for {}.", given)
     return user

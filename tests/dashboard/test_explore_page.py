@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 from corpora import load_all
 from page_driver import deck, figure, follow, go_to, open_page, run, sentences, view_of
+from streamlit.testing.v1 import AppTest
 
 import lsprof
 from lsprof.dashboard import maps
+from lsprof.session import CorpusSession
 
 PEOPLE = ["Beyoncé", "Björk", "Albert Einstein", "Albert Einstein Jr", "Alberta Stein"]
 TOWNS = {"Houston": (29.76, -95.37), "Dallas": (32.78, -96.8), "Berlin": (52.52, 13.4)}
@@ -79,9 +81,7 @@ def test_kilometres_are_kept_in_the_url_and_change_no_result(corpus):
     assert "within 25 km" in figure(app, "similarity")["layout"]["meta"]["place"]
 
 
-def test_folded_tags_are_on_the_page(corpus):
-    from streamlit.testing.v1 import AppTest
-
+def test_folded_tags_are_on_the_page():
     app = AppTest.from_string("from lsprof.dashboard import text\ntext.chips('Seen', 'abcde', most=2)").run()
     shown, folded = app.get("html")[0].proto.body.split("<details")
     assert shown.count("lsprof-chip") == 2 and folded.count("lsprof-chip") == 3 and "and 3 more" in folded
@@ -110,8 +110,21 @@ def test_users_without_a_point_are_explored_by_their_country(located):
 
 
 def test_a_view_of_both_sides_of_the_pacific_crosses_it(demo):
-    from lsprof.session import CorpusSession
-
     places = [lsprof.find_place(name) for name in ("Tokyo", "San Francisco", "Honolulu")]
     west, _, east, _ = maps.around(CorpusSession(demo), places, lsprof.Settings())
     assert (west, east) == pytest.approx((139, 238.5), abs=1)
+
+
+def test_the_pacific_offers_the_nearest_place_and_a_bad_link_gets_sentences(corpus):
+    query = "at=20,-150&band=abc&alpha=99&tag=novelst&user=%3Czq%3E&measure=x&skip=-1&pin=91,0"
+    app = open_page(corpus, "explore", query)
+    notices = " ".join(sentences(app, "notice"))
+    for cause in ("Nobody is within 50 miles", "'abc'", "alpha", "'novelist'", "'<zq>'", "Latitude 91"):
+        assert cause in notices
+    run(next(button for button in app.button if "nearest" in button.label).click())
+    assert any("of the weight" in line for line in sentences(app, "plain"))
+
+
+def test_a_namesake_is_mentioned_when_it_is_typed(corpus):
+    app = enter(open_page(corpus), "at", "Georgia")
+    assert any(line.startswith("Took 'Georgia' as") for line in sentences(app, "small"))
