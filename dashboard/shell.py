@@ -7,11 +7,10 @@ from threading import Thread
 
 import streamlit as st
 
-from lsprof import scratch
 from lsprof.dashboard import controls, navigation, panels, search_box, text, upload_form, url, visitors
 from lsprof.dashboard.corpora import current_session, is_upload_gone, served_session
 from lsprof.errors import InputError, options_named
-from lsprof.session import Turns
+from lsprof.session import Turns, clearing_scratch_folders
 from lsprof.settings import Settings
 from lsprof.units import say_distance
 
@@ -73,7 +72,6 @@ async def warm_up(app: object) -> AsyncIterator[None]:
         gc.collect()
         gc.freeze()
 
-    scratch.remove_abandoned()
-    Thread(target=prepare, daemon=True).start()
-    yield
-    scratch.remove_own()
+    with clearing_scratch_folders():
+        Thread(target=prepare, daemon=True).start()
+        yield

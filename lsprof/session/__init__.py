@@ -8,6 +8,7 @@ from lsprof.session.examples import Example, opening_example
 from lsprof.session.first_start import is_first_start
 from lsprof.session.geography import Bounds, enclosing
 from lsprof.session.jobs import Job, Jobs
+from lsprof.session.lifetime import clearing_scratch_folders
 from lsprof.session.turns import Turns
 from lsprof.session.upload import Reading, Upload
 from lsprof.session.upload_files import UploadedFiles, as_zip
@@ -24,6 +25,7 @@ __all__ = [
     "UploadedFiles",
     "as_aliases",
     "as_zip",
+    "clearing_scratch_folders",
     "counted",
     "doubling_bins",
     "enclosing",

@@ -128,3 +128,12 @@ def test_the_pacific_offers_the_nearest_place_and_a_bad_link_gets_sentences(corp
 def test_a_namesake_is_mentioned_when_it_is_typed(corpus):
     app = enter(open_page(corpus), "at", "Georgia")
     assert any(line.startswith("Took 'Georgia' as") for line in sentences(app, "small"))
+
+
+def test_a_quiz_is_the_same_after_another_page_and_its_count_is_that_of_its_marks(corpus):
+    app = open_page(corpus, "profile", "from=quiz&user=u2&draw=3")
+    run(app.toggle(key="widget-reveal").set_value(True))
+    (verdict,) = sentences(app, "lead")
+    labels = figure(app, "predictions")["layout"]["yaxis"]["ticktext"]
+    assert verdict.startswith(f"{sum('✓' in label for label in labels)} of {len(labels)}")
+    assert sentences(follow(follow(app, "Data"), "Profile"), "lead") == [verdict]
