@@ -49,4 +49,4 @@ def _list(experts: pd.DataFrame) -> None:
                 details = "".join(f" · {part}" for part in (row["place"], chance) if part)
                 text.plain("{}" + text.literal(details), row["name"] or f"User {row['user']}")
                 text.small(row["why"])
-            navigation.link("profile", "Profile", user=row["user"], source=None, known=None)
+            navigation.link("profile", "Profile →", user=row["user"], source=None, known=None)

@@ -15,7 +15,7 @@ from lsprof.session import CorpusSession
 from lsprof.settings import Settings
 
 _TOP = 8
-_REASONS_SHOWN = 4
+_FIRST_REASONS, _MORE_REASONS = 3, 2
 # Below this chance, the best guess is not worth acting on.
 _UNLIKELY = 0.1
 
@@ -111,12 +111,14 @@ def _predictions(name: str, side: Side, colour: str, subject: Subject, most: flo
 
 
 def _reasons(profiler: Profiler, side: Side, other: Side, user: str | None) -> None:
-    """The evidence for the first tags, those that only this place predicts before the rest."""
+    """The evidence for the first tags, and for some that only this place predicts."""
     (locale, predictions), other_place = side, other.locale.place
     if predictions.empty:
         return
-    is_shared = predictions["tag"].isin(other.predictions["tag"])
-    shown = pd.concat([predictions[~is_shared], predictions[is_shared]]).head(_REASONS_SHOWN)
+    is_own = ~predictions["tag"].isin(other.predictions["tag"])
+    shown = predictions[
+        (predictions["rank"] <= _FIRST_REASONS) | (is_own & (is_own.cumsum() <= _MORE_REASONS))
+    ]
     text.heading(f"{locale.name}: the evidence")
     contrasts = explain_move(profiler.fitted, shown, other_place, user)
     for row, contrast in zip(shown.to_dict("records"), contrasts, strict=True):

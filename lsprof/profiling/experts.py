@@ -89,7 +89,7 @@ def _why(row: dict) -> str:
     if pd.isna(row["because"]):
         return f"{first}; no other tag of theirs points to it."
     if row["evidence"] == "here":
-        users = f"{row['local_support']:,} of {row['local_out_of']:,} others near them"
+        users = f"{row['local_support']:,} of {row['local_out_of']:,} such users near them"
     else:
-        users = f"{row['support']:,} of {row['out_of']:,} users anywhere"
-    return f"{first}. Has {row['because']}, and {users} with that have {row['tag']}."
+        users = f"{row['support']:,} of {row['out_of']:,} such users anywhere"
+    return f"{first}. Has “{row['because']}”, and {users} have “{row['tag']}”."

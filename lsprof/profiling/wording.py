@@ -10,8 +10,9 @@ from lsprof.geo import Region
 from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.model import NO_TAG, NOT_STORED, Model, Queries
 
-# A difference between two places is only quoted if it is at least so many standard errors.
-_LEAST_DIFFERENCE = 1.0
+# A difference between two places is only quoted if it is at least so many standard errors,
+# with so many users on each side.
+_LEAST_DIFFERENCE, _FEWEST_USERS = 1.5, 5
 
 
 def say_chance(chance: float) -> str:
@@ -40,15 +41,15 @@ def say_reason(row: Any, here: str = "here") -> str:
         return (
             f"In the tree {here or 'of all places'}, {row['tag']} is a {row['relation']} of {row['because']}."
         )
-    who = "" if pd.isna(row["because"]) else f" with {row['because']}"
+    tag, who = f"“{row['tag']}”", "" if pd.isna(row["because"]) else f" with “{row['because']}”"
     lead = "" if who else "No seen tag points to it. "
-    anywhere = f"{row['support']:,} of {row['out_of']:,} users{who}"
+    anywhere = f"{row['support']:,} of {row['out_of']:,}"
     if not here:
-        return f"{lead}{anywhere} have {row['tag']}."
+        return f"{lead}Of the users{who}, {anywhere} have {tag}."
     if row["evidence"] == "here":
-        local = f"{row['local_support']:,} of {row['local_out_of']:,} users{who} {here}"
-        return f"{lead}{local} {'has' if row['local_support'] == 1 else 'have'} {row['tag']}."
-    return f"{lead}The evidence is from elsewhere: {anywhere} have {row['tag']}, but none {here}."
+        local = f"{row['local_support']:,} of {row['local_out_of']:,}"
+        return f"{lead}Of the users{who}, {local} {here} have {tag}, and {anywhere} anywhere."
+    return f"{lead}The evidence is from elsewhere: of the users{who}, {anywhere} have {tag}, but none {here}."
 
 
 def explain_move(
@@ -88,7 +89,7 @@ def explain_move(
 
 def _contrast(row: dict[str, Any], support: int, out_of: int, there: Region | None) -> str:
     own_support, own_out_of = row["local_support"], row["local_out_of"]
-    if not own_support or not out_of:
+    if min(own_out_of, out_of) < _FEWEST_USERS:
         return ""
     pooled = (own_support + support) / (own_out_of + out_of)
     error = np.sqrt(pooled * (1 - pooled) * (1 / own_out_of + 1 / out_of))
@@ -96,4 +97,4 @@ def _contrast(row: dict[str, Any], support: int, out_of: int, there: Region | No
     if here - other <= max(_LEAST_DIFFERENCE * error, 0.01):
         return ""
     where = "in all places" if there is None else f"in {there.name}"
-    return f"That is {here:.0%}, against {other:.0%} {where} ({support:,} of {out_of:,})."
+    return f"That is {here:.0%} here, against {other:.0%} {where} ({support:,} of {out_of:,})."

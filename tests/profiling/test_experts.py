@@ -29,7 +29,7 @@ def test_local_carriers_come_by_their_evidence_and_then_those_who_should_have_th
     assert sorted(found["user"][3:]) == ["p0", "p1", "p2"]
     assert found["carries"].tolist() == [True] * 3 + [False] * 3
     assert found["score"].is_monotonic_decreasing
-    assert found["why"][0].startswith("Has the tag 39 times. Has horn")
+    assert found["why"][0].startswith("Has the tag 39 times. Has “horn")
 
 
 def test_among_equal_counts_the_rest_of_the_profile_decides(profiler):
@@ -41,7 +41,7 @@ def test_a_chance_and_its_reason_are_those_of_the_user_s_own_prediction(profiler
     expert = profiler.experts("jazz", "Texas", carries=False).iloc[0]
     own = profiler.predict(user=expert["user"], top=20).set_index("tag").loc["jazz"]
     assert expert["score"] == pytest.approx(own["score"], abs=1e-6)
-    assert f"{own['local_support']} of {own['local_out_of']} others near them" in expert["why"]
+    assert f"{own['local_support']} of {own['local_out_of']} such users near them" in expert["why"]
 
 
 def test_the_best_are_still_found_where_only_some_can_be_scored(profiler, monkeypatch):
