@@ -129,7 +129,9 @@ class View:
     def changed(self, **changes: Any) -> "View":
         """The view after these changes, without what followed from the old values. None is the default."""
         defaults: dict[str, Any] = {each.name: each.default for each in fields(self)}
-        given = {name: tuple(value) if isinstance(value, list) else value for name, value in changes.items()}
+        given: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in changes.items()
+        }
         given = {name: defaults[name] if value is None else value for name, value in given.items()}
         moved = {name for name, value in given.items() if value != getattr(self, name)}
         cleared = {
