@@ -40,6 +40,8 @@ def show(session: CorpusSession, locale: Locale, pinned: list[Region], colours: 
 
 def _bounds(session: CorpusSession, place: Region | None, settings: Settings) -> Bounds | None:
     """The place among its surroundings, but no more of them than the users cover."""
+    if not session.geography.has_points:  # then only the areas can be clicked, so all are in view
+        return maps.whole(session)
     miles = _WIDTH_IN_BANDS * settings.band if isinstance(place, Place) else _WIDTH_OF_AN_AREA * settings.band
     own, near = (maps.around(session, [place], settings, width) for width in (0, miles))
     if not (own and near and (whole := maps.whole(session))):
