@@ -32,7 +32,8 @@ def find_differences(
     The sides are every two groups or, with `against_rest`, each group and all the others together.
     """
     contrasts = _contrasts(corpus, group, len(names), against_rest)
-    labels = {**dict(enumerate([*names, "", ""])), None: OTHER_PLACES}
+    labels: dict[int | None, str] = dict(enumerate([*names, "", ""]))
+    labels[None] = OTHER_PLACES
 
     def sides(first: int, second: int | None) -> Sides:
         # Made afresh for each use: those of hundreds of places would fill the memory.
@@ -49,7 +50,7 @@ def find_differences(
     # The full test only raises p-values, so what fails on the bounds need not be looked at.
     keys = np.concatenate(pairs) @ [len(corpus.tags), 1]
     hopeful = len(np.unique(keys[_q_values(keys, np.concatenate(bounds), tally) <= fdr]))
-    parts = []
+    parts: list[pd.DataFrame] = []
     for (first, second), candidates, bound in zip(contrasts, pairs, bounds, strict=True):
         candidates = candidates[expected_by_chance(bound, tally) <= fdr * hopeful]
         if len(candidates) or not parts:
