@@ -23,7 +23,7 @@ class MapTools {
     this.canvas = add("canvas", { className: "lsprof-names" });
     this.bar = add("div", { className: "lsprof-scale" });
     const camera = { className: "lsprof-camera", textContent: "Picture", title: "Save this map as a picture" };
-    add("button", camera).onclick = () => this.save();
+    add("button", camera).onclick = () => (map.loaded() ? this.save() : map.once("idle", () => this.save()));
     map.on("move", () => this.moved());
     frame.addEventListener("pointerdown", (event) => (this.down = event), true);
     frame.addEventListener("click", (event) => this.clicked(event), true);
