@@ -101,8 +101,3 @@ def end_progress() -> None:
         display = _displays.pop()
         display.ended.set()
         display.join()
-
-
-@contextmanager
-def progress_bar() -> Iterator[progress.Progress]:
-    yield progress.report

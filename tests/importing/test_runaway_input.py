@@ -94,7 +94,10 @@ def test_numpy_values_and_single_strings_are_options(tmp_path):
             lsprof.load(TABLE, **wrong)
 
 
-def test_ctrl_c_ends_a_query_that_would_run_for_long():
+def test_ctrl_c_ends_a_query_that_would_run_for_long(request):
+    # A test run that was started in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(KeyboardInterrupt), workspace("a table", OWN_FILE) as work:
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         work.run("SELECT max(hash(a.range, b.range)) FROM range(100000) AS a, range(100000) AS b")
