@@ -16,7 +16,7 @@ _MOST_NAMES = 500
 def label(block: Any, moved: Mapping[str, str], letters: int) -> str:
     """A tag and, if there is room, its users; or the number of tags in a block of several."""
     if pd.isna(block.tag):
-        return f"{len(block.tags):,} more"
+        return f"{len(block.tags):,} tags"
     name = _marked(block.tag, moved)
     if len(name) > letters:
         return f"{name[: letters - 1]}…"

@@ -80,7 +80,7 @@ def _add_block(
     size = _PRINT_FONT if row.column == ROOT else min(12, max(_PRINT_FONT, height / 2))
     letters, spacing = int(width / size / _LETTER_WIDTH), 1.25 * size
     if row.column == ROOT:
-        names = f"{len(row.tags):,} more: {listed(row, moved)}"
+        names = f"{label(row, moved, letters)}: {listed(row, moved)}"
         lines = textwrap.wrap(names, letters, max_lines=max(int(height / spacing), 1), placeholder=" …")
     else:
         lines = [label(row, moved, letters)]

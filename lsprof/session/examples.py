@@ -22,7 +22,7 @@ _TAGS_SEARCHED = 400
 _FEWEST_USERS = 5
 _STANDARD_ERRORS = 4.0  # so many pairs are screened that less would often be chance
 _VISIBLE_GAP = 0.2  # between two cosines
-_READABLE_PROFILE = 14  # tags
+_READABLE_PROFILE = 6  # tags
 
 
 class Example(NamedTuple):

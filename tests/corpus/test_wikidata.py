@@ -180,7 +180,7 @@ def test_a_download_that_broke_off_resumes(server, tmp_path, stop):
 
 
 def test_bad_arguments_are_refused_before_any_query(server, tmp_path):
-    with pytest.raises(InputError, match="--contact"):
+    with pytest.raises(InputError, match="contact="):
         QueryService("me", server.address)
     with pytest.raises(InputError, match="No town 'Nowhereville'"):
         fetch_people(["nashville", "Nowhereville"], tmp_path, server.service)

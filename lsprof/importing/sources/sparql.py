@@ -14,7 +14,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from lsprof.errors import InputError
+from lsprof.errors import InputError, option
 
 PUBLIC_ENDPOINT = "https://query.wikidata.org/sparql"
 _PATIENCE_SECONDS = 70  # the service itself ends a query after 60
@@ -41,7 +41,9 @@ class QueryService:
         self, contact: str, endpoint: str = PUBLIC_ENDPOINT, sleep: Callable[[float], None] = time.sleep
     ) -> None:
         if not (contact.isascii() and re.fullmatch(r"\S+@\S+\.\S+|https?://\S+", contact)):
-            raise InputError("--contact must be an e-mail address or a URL at which Wikimedia can reach you.")
+            raise InputError(
+                f"{option('contact')} must be an e-mail address or a URL at which Wikimedia can reach you."
+            )
         if not endpoint.startswith(("http://", "https://")):
             raise InputError(f"The endpoint must be an http or https URL, not {endpoint!r}.")
         self.endpoint, self._sleep = endpoint, sleep
