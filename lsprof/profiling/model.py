@@ -109,11 +109,31 @@ class Model:
     takes_points: ClassVar[bool] = False  # whether a place may also be `Points`
 
     def fit(self, corpus: Corpus) -> Self:
-        """Train on a corpus, and take it as the evidence. Returns the model."""
+        """Train on a corpus, and take it as the evidence.
+
+        Parameters
+        ----------
+        corpus : Corpus
+
+        Returns
+        -------
+        Model
+            Itself.
+        """
         return self.restore(corpus, self.learn(corpus))
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
-        """The arrays that training yields: all that a saved model holds."""
+        """Train the ranker.
+
+        Parameters
+        ----------
+        corpus : Corpus
+
+        Returns
+        -------
+        dict of ndarray
+            All that a saved model holds.
+        """
         return {}
 
     def restore(self, corpus: Corpus, learned: dict[str, np.ndarray]) -> Self:

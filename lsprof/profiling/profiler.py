@@ -13,6 +13,7 @@ from lsprof.batch import Progress
 from lsprof.errors import InputError
 from lsprof.geo import PlaceLike, home_of
 from lsprof.profiling import bulk
+from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.estimator import Estimator
 from lsprof.profiling.experts import find_experts
 from lsprof.profiling.model import NOT_STORED, Queries
@@ -191,7 +192,7 @@ class Profiler(Estimator):
             position. Carriers come first, by `count` and then `fit`, and score 1. Others score their `fit`.
         """
         model, corpus = self.fitted, self.corpus
-        if not model.gives_probabilities:
+        if not isinstance(model, BoostedModel):
             raise InputError("Experts are ranked by their chances, which only the default model gives.")
         column, region, top = corpus.tags.column(tag), corpus.find_place(at), whole_number("top", top)
         return find_experts(model, column, region, top, checked_share(known, STORED_KNOWN), carries)

@@ -14,7 +14,6 @@ from lsprof.evaluation.metrics import METRICS, measure, over_places
 from lsprof.evaluation.protocol import Protocol
 from lsprof.evaluation.running import Study, score
 from lsprof.geo.distance import miles_between, unit_vectors
-from lsprof.profiling.boosted import BoostedModel
 from lsprof.profiling.examples import hide_tags
 from lsprof.profiling.model import Candidates
 from lsprof.profiling.registry import MODELS, model_class
@@ -96,19 +95,13 @@ def test_the_full_run_gives_the_paper_s_tables(planted):
     overall = found.to_frame().query("model == 'boosted' and place == 'overall' and metric == 'P@5'")
     assert overall["value"].item() == pytest.approx(found.by_place()["boosted"].mean())
     assert found.calibration_error < 0.05
-    assert found.verdict.startswith("Location helps on table")
 
 
 def test_location_helps_where_it_was_planted_and_not_once_positions_are_shuffled(demo):
-    # A corpus and its shuffle are each tested as `evaluate` tests the default model, without its slow rivals.
-    def gain(corpus):
-        study = Study(corpus, Protocol(places=6, folds=2, most_users=600).make_folds(corpus, corpus.settings))
-        model, fold = study.fit(BoostedModel(), 0), study.folds[0]
-        return over_places(score(model, corpus, fold)["P@5"] - score(model, corpus, fold, False)["P@5"])
-
+    options = {"places": 6, "folds": 2, "most_users": 600}
     corpus = demo.select(np.arange(0, len(demo.users), 2))
-    assert gain(corpus).low > 0
-    assert gain(corpus.shuffle_positions()).low <= 0
+    assert lsprof.evaluate(corpus, **options).verdict.startswith("Location helps on demo (simulated)")
+    assert lsprof.evaluate(corpus.shuffle_positions(), **options).verdict.startswith("Location does not help")
 
 
 def test_tuning_finds_a_planted_radius_and_otherwise_ignores_location(planted):

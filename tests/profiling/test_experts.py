@@ -6,7 +6,7 @@ import pytest
 from command_line import run
 from corpora import CITIES, load_all
 
-from lsprof import InputError, Profiler
+from lsprof import InputError, Locale, Profiler
 from lsprof.profiling import experts
 
 
@@ -37,11 +37,15 @@ def test_among_equal_counts_the_rest_of_the_profile_decides(profiler):
     assert found["user"].tail(3).tolist() == ["p3", "c0", "only"]
 
 
-def test_a_chance_and_its_reason_are_those_of_the_user_s_own_prediction(profiler):
+def test_a_chance_is_the_user_s_own_prediction_and_its_counts_are_exact(profiler):
     expert = profiler.experts("jazz", "Texas", carries=False).iloc[0]
     own = profiler.predict(user=expert["user"], top=20).set_index("tag").loc["jazz"]
     assert expert["score"] == pytest.approx(own["score"], abs=1e-6)
-    assert f"{own['local_support']} of {own['local_out_of']} such users near them" in expert["why"]
+    for names, at in ((["support", "out_of"], None), (["local_support", "local_out_of"], CITIES[0])):
+        others = Locale(profiler.corpus, at, without=expert["user"])
+        counts = [len(others.users_with(expert["because"], *more)) for more in (["jazz"], [])]
+        assert expert[names].tolist() == counts
+    assert "no single other tag" in profiler.experts("jazz", top=500).set_index("user")["why"]["c5"]
 
 
 def test_the_best_are_still_found_where_only_some_can_be_scored(profiler, monkeypatch):

@@ -177,3 +177,10 @@ def test_two_places_are_only_contrasted_by_counts_that_favour_the_first(on_demo)
         here, there = map(int, re.findall(r"(\d+)%", sentence))
         assert here > there
     assert "The evidence is from elsewhere" in say_reason(on_demo.predict("energy", (-89, 0)).iloc[0])
+
+
+def test_a_common_seen_tag_can_be_the_reason_in_a_long_profile(on_demo):
+    corpus = on_demo.corpus
+    rare = corpus.tags.named(np.argsort(corpus.users_per_tag, kind="stable")[:10]).tolist()
+    found = on_demo.predict([*rare, "oil"], "Dallas", top=40).set_index("tag")
+    assert found.loc["energy", "because"] == "oil"

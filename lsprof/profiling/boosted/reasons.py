@@ -12,6 +12,8 @@ from lsprof.profiling.boosted.shortlist import Shortlist, Sums, Where
 from lsprof.profiling.model import NO_TAG, NOT_STORED, Candidates
 
 _STANDARD_ERRORS = 1.5
+# With no count behind it, a smaller coefficient than this is taken for noise.
+_LEAST_COEFFICIENT = 0.01
 
 
 def seen_tag_behind(batch: Shortlist, shares: Shares) -> np.ndarray:
@@ -20,12 +22,21 @@ def seen_tag_behind(batch: Shortlist, shares: Shares) -> np.ndarray:
     if batch.local is not None:
         usual_here = batch.of_everyone(batch.local).share("full", shares.full_popularity, 1)
         excess = np.maximum(excess, _sure_excess(batch.local, batch.by_list(usual_here)))
-    # A tag can go with the candidate only through other seen tags. The regression allows for those.
-    regression, tags = batch.evidence.regressions["heavy"], np.append(batch.queries.seen.indices, 0)
-    coefficients = regression.coefficients(tags[batch.lists.cells], batch.by_list(batch.columns))
-    excess = np.where(coefficients == 0, excess, np.minimum(excess, coefficients))
-    is_best = (excess > 0) & (excess == batch.by_list(batch.most(excess)))
-    return batch.most(is_best * (batch.lists.tags[:, None] + 1)) - 1
+    # A tag can go with the candidate only through other seen tags. The regression allows for those, and
+    # also speaks for the seen tags whose carriers were not consulted.
+    seen, is_tag = batch.queries.seen, batch.lists.cells >= 0
+    owner, cells = np.repeat(np.arange(len(batch.lengths)), batch.lengths), batch.lists.cells[is_tag]
+    coefficients = batch.evidence.regressions["heavy"].coefficients(seen.indices, batch.columns[owner])
+    strength, bound = coefficients - _LEAST_COEFFICIENT, coefficients[cells]
+    strength[cells] = np.where(bound == 0, excess[is_tag], np.minimum(excess[is_tag], bound))
+
+    because, has_tags = np.full(batch.columns.shape, NO_TAG), batch.lengths > 0
+    if seen.nnz:
+        starts = seen.indptr[:-1][has_tags]
+        greatest = np.maximum.reduceat(strength, starts).repeat(batch.lengths[has_tags], axis=0)
+        is_best = (strength > 0) & (strength == greatest)
+        because[has_tags] = np.maximum.reduceat(np.where(is_best, seen.indices[:, None], NO_TAG), starts)
+    return because
 
 
 def _sure_excess(sums: Sums, usual: np.ndarray) -> np.ndarray:
