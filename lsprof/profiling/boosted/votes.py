@@ -1,7 +1,7 @@
 """What a query's neighbours carry: a shortlist of tags, and weighted sums for each."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,9 @@ _RARITY_SCALE, _COUNT_SHIFT, _TURN_SHIFT = 2**16, 36, 54
 _PROMISE_PRIOR = 0.01
 # Beside votes, a tag's share of all users only orders the tags that have none.
 _GLOBAL_PROMISE = 0.2
-_ZERO, _ONE = np.float32(0), np.float32(1)
+# Plain literals would widen every sum that they meet to 64 bits.
+_ZERO: Any = np.float32(0)
+_ONE: Any = np.float32(1)
 
 
 class Neighbours(NamedTuple):
