@@ -49,7 +49,7 @@ def _tag_candidates(reading: Reading) -> None:
     for rank, name in enumerate(names[:_MOST_CANDIDATES]):
         with st.container(horizontal=True, vertical_alignment="center"):
             choose = {"on_click": upload_form.read_again, "args": [{"tag_column": [name]}]}
-            st.button("Use as tags", key=f"candidate-{reading.number}-{rank}", **choose)  # type: ignore[arg-type]
+            st.button("Use as tags", key=f"candidate-{reading.number}-{rank}", **choose)
             samples = cells[name].dropna().drop_duplicates().str.slice(0, 60).head(3) if name in cells else []
             text.chips(f"{name}:", samples)
 

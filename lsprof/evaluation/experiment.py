@@ -100,7 +100,7 @@ def evaluate(
         own_models=list(own),
         parents_differing=_parents_differing(corpus, places, chosen[0], MEASURES if full else ["mconf"]),
         labelling=labelling_by_distance(corpus, settings.band),
-        telling_band=suggest_band(corpus.positions.points, settings.band),
+        suggested_band=suggest_band(corpus.positions.points, settings.band),
     )
 
 

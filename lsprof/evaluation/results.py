@@ -51,7 +51,7 @@ class Evaluation:
     own_models: list[str]
     parents_differing: dict[str, float]
     labelling: Labelling | None
-    telling_band: float  # narrower than the band that was used, if nearly all users lay within that
+    suggested_band: float  # narrower than the band that was used, if nearly all users lay within that
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.models().round(3).to_string(index=False)}"
@@ -101,8 +101,8 @@ class Evaluation:
         ]
         if gain.low <= 0 and gain.high > _GAIN_THAT_MATTERS:
             sentences.append("These users are too few to rule out a gain.")
-        if self.telling_band < self.settings.band:
-            narrower = say_distance(self.telling_band, self.settings.unit)
+        if self.suggested_band < self.settings.band:
+            narrower = say_distance(self.suggested_band, self.settings.unit)
             sentences.append(f"Nearly all users are within one band, so try a band of {narrower}.")
         return " ".join(sentences)
 

@@ -16,7 +16,7 @@ ENCODINGS = ("utf_8", "utf_16", "cp1252", "latin_1")
 _CHUNK = 1 << 20
 
 
-def _telling_bytes(work: Workspace, name: str, file: IO[bytes]) -> bytes:
+def _sample_bytes(work: Workspace, name: str, file: IO[bytes]) -> bytes:
     """The first stretch that is not plain ASCII, since only that says anything about the encoding."""
     while chunk := file.read(_CHUNK):
         work.allowance.check(name, file.tell())
@@ -38,7 +38,7 @@ def copy_as_utf8(
     encoding = named
     if not encoding:
         with opener(path, "rb") as file:
-            sample = _telling_bytes(work, path.name, file)
+            sample = _sample_bytes(work, path.name, file)
         # The library's own ranking goes by how tidy a text looks, and can prefer cp1252 to valid UTF-8.
         matches = charset_normalizer.from_bytes(sample, cp_isolation=list(usual), threshold=math.inf)
         possible = {name for match in matches for name in match.could_be_from_charset}

@@ -17,8 +17,8 @@ from lsprof.geo import Region, dense_places
 from lsprof.profiling.examples import Split, hide_tags, rich_profile_size
 from lsprof.profiling.model import NO_TAG, NOT_STORED, RECENT_PLACES_BYTES, Candidates, Model, Queries
 from lsprof.profiling.proposals import FEATURES, RELATIONS, Proposals, propose
-from lsprof.recent import Recent
 from lsprof.settings import BUILDERS, MEASURES, Settings
+from lsprof.sized_cache import SizedCache
 
 # The simple orders of the paper's Table 2, by the feature that each sorts on.
 SIMPLE_RANKINGS = {"highest similarity": "Ssim", "popularity": "f(t)", "summed similarity": "Sumsim"}
@@ -51,7 +51,7 @@ class PaperModel(Model):
         self.settings = replace(self.settings, shrink=0)
 
     def restore(self, corpus: Corpus, learned: dict[str, np.ndarray]) -> Self:
-        self._locales = Recent[Locale](RECENT_PLACES_BYTES)
+        self._locales = SizedCache[Locale](RECENT_PLACES_BYTES)
         return super().restore(corpus, learned)
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:

@@ -11,12 +11,12 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.folksonomy.locale import Locale
 from lsprof.geo import Region, dense_places, named_place
 from lsprof.profiling.profiler import Profiler
-from lsprof.recent import Recent
 from lsprof.session.examples import Example, opening_example, opening_user
 from lsprof.session.first_start import note_first_start_done, train_in_another_process
 from lsprof.session.geography import Geography
 from lsprof.session.jobs import Jobs
 from lsprof.settings import DEFAULT_BUILDER, Settings
+from lsprof.sized_cache import SizedCache
 
 Result = TypeVar("Result")
 
@@ -47,12 +47,12 @@ class CorpusSession:
         self.corpus, self.is_private = corpus, is_private
         self.jobs, self.geography = Jobs(), Geography(corpus)
         self._training: Thread | None = None
-        self._locales = Recent[Locale]((60 if is_private else 250) * _MEGABYTE)
-        self._results = Recent[Any]((60 if is_private else 150) * _MEGABYTE)
+        self._locales = SizedCache[Locale]((60 if is_private else 250) * _MEGABYTE)
+        self._results = SizedCache[Any]((60 if is_private else 150) * _MEGABYTE)
         self._named = lru_cache(_NAMES_KEPT)(named_place)
-        self._profilers = Recent[Profiler](500 * _MEGABYTE)
+        self._profilers = SizedCache[Profiler](500 * _MEGABYTE)
         # Slow to make and small, so kept apart from what a run of clicks would push out.
-        self._lasting = Recent[Any](60 * _MEGABYTE)
+        self._lasting = SizedCache[Any](60 * _MEGABYTE)
 
     def remember(self, key: Hashable, make: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
         """`make(*arguments, **options)`, computed once for this key while there is room."""

@@ -10,8 +10,8 @@ import pandas as pd
 from lsprof.corpus.corpus import Corpus
 from lsprof.geo import Density, Region
 from lsprof.geo.region import Bounds
-from lsprof.recent import Recent
 from lsprof.settings import Settings
+from lsprof.sized_cache import SizedCache
 
 _STRAYS = 0.01  # the share of users on each side that a view of the whole corpus may leave out
 _BLURS_IN_A_BAND = 12
@@ -52,7 +52,7 @@ class Geography:
     """
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._cache = corpus, Recent[Any](_CACHE_BYTES)
+        self._corpus, self._cache = corpus, SizedCache[Any](_CACHE_BYTES)
 
     @cached_property
     def has_points(self) -> bool:

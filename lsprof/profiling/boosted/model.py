@@ -22,7 +22,7 @@ from lsprof.profiling.boosted.training import draw_examples
 from lsprof.profiling.examples import hidden_counts
 from lsprof.profiling.homes import homes_in, in_groups
 from lsprof.profiling.model import NO_TAG, RECENT_PLACES_BYTES, Candidates, Model, Points, Queries
-from lsprof.recent import Recent
+from lsprof.sized_cache import SizedCache
 
 SHORTLIST = 32
 GLOBAL_FEATURES, LOCAL_FEATURES = 45, 21
@@ -56,7 +56,7 @@ class BoostedModel(Model):
 
     def restore(self, corpus: Corpus, learned: dict[str, np.ndarray]) -> Self:
         evidence_of(corpus)
-        self._areas = Recent[Zones](RECENT_PLACES_BYTES)
+        self._areas = SizedCache[Zones](RECENT_PLACES_BYTES)
         return super().restore(corpus, learned)
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:

@@ -18,7 +18,7 @@ def _size(value: Any) -> int:
     return getattr(value, "nbytes", _ASSUMED_BYTES)
 
 
-class Recent(Generic[Value]):
+class SizedCache(Generic[Value]):
     """Keeps the most recently used values. Large ones must be tables, or report their size as `nbytes`."""
 
     def __init__(self, most_bytes: int) -> None:
@@ -29,7 +29,7 @@ class Recent(Generic[Value]):
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         # A worker of a cluster gets an empty store.
-        return Recent, (self._most_bytes,)
+        return SizedCache, (self._most_bytes,)
 
     def get(self, key: Hashable, make: Callable[..., Value], *arguments: Any, **options: Any) -> Value:
         """The value under `key`, made by calling `make` if it is not there."""
