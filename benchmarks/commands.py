@@ -18,8 +18,8 @@ JOBS = {
     "predict, training": ["--tags", "energy", "--at", "Houston"],
     "predict": ["--tags", "energy", "--at", "Houston"],
     "atlas": ["--places", "25", "--output", "atlas.parquet", "--overwrite"],
-    "tune": [],
-    "evaluate": [],
+    "tune": ["--places", "3", "--folds", "2"],
+    "evaluate": ["--places", "3", "--folds", "2"],
 }
 
 

@@ -22,7 +22,7 @@ from lsprof.profiling.registry import MODELS, model_class
 @pytest.fixture(scope="module")
 def planted():
     """The city decides a user's tags; many users have no local tag among their seen ones."""
-    corpus = two_clubs(users=160, local=True)
+    corpus = two_clubs(users=400, local=True)
     return corpus, lsprof.evaluate(corpus, more_than=5, folds=2, full=True)
 
 
