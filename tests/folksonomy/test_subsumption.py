@@ -16,6 +16,7 @@ from lsprof.contrast.tree_diff import moved_parents
 from lsprof.folksonomy import export
 from lsprof.folksonomy.overview import forest_blocks
 from lsprof.folksonomy.subsumption import local_forest
+from lsprof.folksonomy.subsumption.global_forest import global_forest
 
 REAL = ["wikidata_people", "lastfm_hetrec", "radio_browser", "airbnb_amenities", "travel_stackexchange"]
 
@@ -162,6 +163,18 @@ def test_a_tag_that_has_lost_its_parent_says_how():
     corpus = load_all(pd.DataFrame(rows, columns=["user", "tag", "lat", "lon"]))
     tree = lsprof.Locale(corpus, CITIES[0]).folksonomy()
     assert tree.why("java") == "Globally it is under “coffee”. Here, 0 of its 30 users have that."
+
+
+def test_very_long_profiles_neither_fill_the_table_of_pairs_nor_move_parents():
+    random = np.random.default_rng(0)
+    profiles = {
+        f"long{user}": dict.fromkeys(map("t{}".format, random.choice(900, 500)), 1) for user in range(30)
+    }
+    profiles |= {f"fan{user}": dict.fromkeys(["music", "jazz"][: 1 + user % 2], 1) for user in range(60)}
+    here = lsprof.Locale(from_profiles(profiles), CITIES[0])
+    assert np.bincount(global_forest(here.corpus, here.weighted.counted).shares.child).max() <= 500
+    assert here.folksonomy().parent("jazz") == "music"
+    assert not moved_parents(here, here.corpus.tags)["moved"].any()
 
 
 def test_a_sample_of_a_large_place_finds_its_parents(demo, monkeypatch):

@@ -8,6 +8,9 @@ from lsprof.intrinsics import add_scaled, prefetch
 
 # The columns of `users`, which has a row for each user that the carriers name.
 WEIGHT, IN_BAND, LOG_LENGTH, END_CELL = range(4)
+LEAST_USERS = 2
+# Users with thousands of tags would otherwise pair every tag with every other.
+MOST_PAIRS, RAISE = 500, 1.25
 
 
 @kernel
@@ -49,8 +52,10 @@ def sum_by_tag(index: CountIndex, users: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def sum_by_pair(index: CountIndex, users: np.ndarray, slots: np.ndarray, least: np.ndarray) -> np.ndarray:
-    """A row for each pair with a joint weight of at least its slot's `least`.
+def sum_by_pair(
+    index: CountIndex, users: np.ndarray, slots: np.ndarray, totals: np.ndarray, least_share: np.ndarray
+) -> np.ndarray:
+    """A row for each pair with its slot's `least_share`, which is raised in place where too many have it.
 
     The columns are the slot, the other slot, the joint weight, and the users in the band who carry both.
     """
@@ -69,8 +74,15 @@ def sum_by_pair(index: CountIndex, users: np.ndarray, slots: np.ndarray, least: 
                 met[count] = other = cells[cell]["slot"]
                 count += np.uint64(sums[other, WEIGHT] == 0)
                 add_scaled(sums, 2 * other, both, 1.0)
+        while True:
+            least, kept = max(least_share[slot] * totals[slot], LEAST_USERS), 0
+            for other in met[:count]:
+                kept += sums[other, WEIGHT] >= least
+            if kept <= MOST_PAIRS:
+                break
+            least_share[slot] *= RAISE
         for other in met[:count]:
-            if sums[other, WEIGHT] >= least[slot] and other != slot:
+            if sums[other, WEIGHT] >= least and other != slot:
                 found.append((float(slot), float(other), sums[other, WEIGHT], sums[other, IN_BAND]))
             sums[other, WEIGHT] = sums[other, IN_BAND] = 0
     table = np.empty((len(found), 4))

@@ -6,9 +6,10 @@ from scipy.special import ndtr, rel_entr
 from lsprof.folksonomy.edges import ROOT
 from lsprof.folksonomy.measures import shrunk
 from lsprof.folksonomy.subsumption.choice import LEAST_FIT, best_first, grouped, is_backed, size_penalty
+from lsprof.folksonomy.subsumption.counting import LEAST_USERS
 from lsprof.folksonomy.subsumption.global_forest import GlobalForest
 from lsprof.folksonomy.subsumption.independence import independent_users
-from lsprof.folksonomy.subsumption.shares import LEAST_SHARE, LEAST_USERS, Shares, count_shares, excess
+from lsprof.folksonomy.subsumption.shares import Shares, count_shares, excess
 from lsprof.folksonomy.weighted import WeightedCorpus
 
 LEAST_BAND_USERS = 5
@@ -89,7 +90,7 @@ def _rise_p(forest: GlobalForest, local: Shares, pairs: np.ndarray) -> np.ndarra
 
 def _fall_p(forest: GlobalForest, local: Shares, tags: np.ndarray, usual_pairs: np.ndarray) -> np.ndarray:
     """Test whether the share of each tag's global parent is lower here than that parent's rarity gives."""
-    joint = np.maximum(LEAST_SHARE * local.users, LEAST_USERS)  # the most that an uncounted pair can have
+    joint = np.maximum(local.least_share * local.users, LEAST_USERS)  # the most for an unlisted pair
     joint[local.child[usual_pairs]] = local.joint[usual_pairs]
     parent = forest.parents[tags]
     overall = _global_shares(forest, tags, parent)
@@ -99,7 +100,9 @@ def _fall_p(forest: GlobalForest, local: Shares, tags: np.ndarray, usual_pairs: 
 
 
 def _global_shares(forest: GlobalForest, child: np.ndarray, parent: np.ndarray) -> np.ndarray:
-    return np.maximum(forest.share_matrix[child, parent], LEAST_SHARE) if len(child) else np.empty(0)
+    if not len(child):
+        return np.empty(0)
+    return np.maximum(forest.share_matrix[child, parent], forest.shares.least_share[child])
 
 
 def _carried_over(forest: GlobalForest, local: Shares, overall: np.ndarray, parent: np.ndarray) -> np.ndarray:

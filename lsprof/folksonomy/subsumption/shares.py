@@ -10,12 +10,12 @@ from lsprof.corpus.corpus import Corpus
 from lsprof.corpus.index import index_of
 from lsprof.folksonomy.subsumption import counting
 
-# A pair below either limit is taken for no pair, which keeps the table a small multiple of the vocabulary.
-LEAST_SHARE, LEAST_USERS = 0.03, 2
+# A pair with less is taken for no pair, which keeps the table a small multiple of the vocabulary.
+LEAST_SHARE = 0.03
 WILSON_Z = 1.5
 
 _CHUNKS = 16
-_CARRIERS_AT_ONCE = 1_000_000
+_TERMS_AT_ONCE = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,7 @@ class Shares:
     other_tags: np.ndarray  # how many more a typical user with the tag has, over the mean profile's length
     effective_users: np.ndarray  # the equally weighted users that would give as sure a share
     band_users: np.ndarray
+    least_share: np.ndarray  # what a pair of this child needs to be listed
     child: np.ndarray
     parent: np.ndarray
     joint: np.ndarray
@@ -73,13 +74,13 @@ def count_shares(
         slot_start, carriers = counting.carriers_among(index, rows)
         index = index._replace(slot_start=slot_start, carriers=carriers)
 
-    totals, squares, log_lengths, band_users = counting.sum_by_tag(index, users).T
-    least = np.maximum(LEAST_SHARE * totals, LEAST_USERS)
+    totals, squares, log_lengths, band_users = counting.sum_by_tag(index, users).T.copy()
+    least_share = np.full(len(totals), LEAST_SHARE)
     slots = np.flatnonzero(band_users >= least_in_band)
-    count = max(_CHUNKS, len(index.carriers) // _CARRIERS_AT_ONCE)
+    count = max(_CHUNKS, int(np.square(lengths, dtype=float).sum() / _TERMS_AT_ONCE))
     chunks = [slots[first::count].copy() for first in range(count)]
     tables = run_in_threads(
-        lambda chunk: counting.sum_by_pair(index, users, chunk, least), chunks, "Counting"
+        lambda chunk: counting.sum_by_pair(index, users, chunk, totals, least_share), chunks, "Counting"
     )
     child, parent, joint, band_joint = np.concatenate(tables).T
 
@@ -90,6 +91,7 @@ def count_shares(
         _ratio((typical_length - 1) * weights.sum(), weights @ lengths)[index.slot_of],
         _ratio(totals**2, squares)[index.slot_of],
         band_users[index.slot_of],
+        np.minimum(least_share, 1)[index.slot_of],
         index.column_of[child.astype(np.int64)],
         index.column_of[parent.astype(np.int64)],
         joint.copy(),
