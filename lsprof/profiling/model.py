@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from lsprof.corpus.corpus import Corpus
 from lsprof.geo import Region
@@ -72,7 +73,19 @@ class Candidates:
 
     @classmethod
     def of_all_tags(cls, scores: np.ndarray, seen: csr_array) -> "Candidates":
-        """From a score for every query and tag, -inf where there is none. Seen tags are never candidates."""
+        """From a score for every query and tag, -inf where there is none. Seen tags are never candidates.
+
+        Parameters
+        ----------
+        scores : ndarray
+            Queries by tags.
+        seen : csr_array
+            The queries' seen tags.
+
+        Returns
+        -------
+        Candidates
+        """
         scores = np.where(seen.toarray() > 0, -np.inf, scores)
         return cls(np.where(scores > -np.inf, np.arange(seen.shape[1]), NO_TAG), scores)
 
@@ -120,7 +133,9 @@ class Model:
         Model
             Itself.
         """
-        return self.restore(corpus, self.learn(corpus))
+        # The order of a matrix product's sums follows the number of threads, and training magnifies that.
+        with threadpool_limits(1, "blas"):
+            return self.restore(corpus, self.learn(corpus))
 
     def learn(self, corpus: Corpus) -> dict[str, np.ndarray]:
         """Train the ranker.
